@@ -1,0 +1,1 @@
+"""Settings from `ripwire.toml` or `[tool.ripwire]`."""

@@ -1,0 +1,124 @@
+"""The settings of the gate, and how they are read."""
+
+import importlib
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar
+
+from ripwire_py.config import sections
+from ripwire_py.config.patterns import matcher
+from ripwire_py.config.schema import SettingError, build
+from ripwire_py.errors import RipwireError, suggestion
+
+T = TypeVar("T")
+Level = Literal["gate", "warn", "info", "off"]
+
+CONFIG_FILE = "ripwire.toml"
+PYPROJECT_FILE = "pyproject.toml"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Values by finding kind. A kind that is absent keeps its default."""
+
+    bars: Mapping[str, int] = field(default_factory=dict)
+    steps: Mapping[str, int] = field(default_factory=dict)
+    levels: Mapping[str, Level] = field(default_factory=dict)
+    gate_new: bool | None = None
+
+
+@dataclass(frozen=True)
+class Override(Limits):
+    paths: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.paths:
+            raise SettingError('an [[override]] has no paths. Add them, as in paths = ["legacy/**"].')
+        matcher(self.paths)
+
+
+@dataclass(frozen=True)
+class Gate(Limits):
+    base: str | None = None
+    exclude: tuple[str, ...] = ()
+    override: tuple[Override, ...] = ()
+
+    def __post_init__(self) -> None:
+        matcher(self.exclude)
+
+    def limits_at(self, path: str) -> Limits:
+        """The limits for one file; later overrides win."""
+        return merged([self, *(override for override in self.override if matcher(override.paths)(path))])
+
+
+def merged(layers: list[Limits]) -> Limits:
+    if len(layers) == 1:
+        return layers[0]
+    return Limits(
+        bars={kind: value for layer in layers for kind, value in layer.bars.items()},
+        steps={kind: value for layer in layers for kind, value in layer.steps.items()},
+        levels={kind: value for layer in layers for kind, value in layer.levels.items()},
+        gate_new=next((layer.gate_new for layer in reversed(layers) if layer.gate_new is not None), None),
+    )
+
+
+@dataclass(frozen=True)
+class Settings:
+    gate: Gate = field(default_factory=Gate)
+    tables: Mapping[type, Any] = field(default_factory=dict)
+    source: str = ""
+    """The file that these came from, if any."""
+
+    def section(self, schema: type[T]) -> T:
+        """The values of one of the tables in `config.sections`."""
+        values: T = self.tables.get(schema) or schema()
+        return values
+
+
+def parse_settings(config: str, pyproject: str) -> Settings:
+    """Settings from the texts of the two files that may hold them. `ripwire.toml` wins whole."""
+    source = CONFIG_FILE if config.strip() else PYPROJECT_FILE
+    if source == PYPROJECT_FILE and "ripwire" not in pyproject:
+        return Settings()
+    import tomllib
+
+    try:
+        table = tomllib.loads(config if source == CONFIG_FILE else pyproject)
+        return _from_table(table if source == CONFIG_FILE else _tool_table(table), source)
+    except tomllib.TOMLDecodeError as error:
+        raise RipwireError(f"{source}: {error}. Fix the TOML syntax there.") from None
+    except SettingError as error:
+        raise RipwireError(f"{source}: {error}") from None
+
+
+def section_names() -> list[str]:
+    return sorted(name[:-3] for name in os.listdir(sections.__path__[0]) if name.endswith(".py") and name[0] != "_")
+
+
+def check_kinds(settings: Settings, kinds: Collection[str], with_bars: Collection[str]) -> None:
+    """Refuse a limit on a kind that does not exist, or that has no such limit."""
+    for limits in (settings.gate, *settings.gate.override):
+        for table, known in (("levels", kinds), ("bars", with_bars), ("steps", with_bars)):
+            for kind in getattr(limits, table).keys() - set(known):
+                raise RipwireError(f"{settings.source}: unknown key '{table}.{kind}'. {suggestion(kind, known)}")
+
+
+def _tool_table(pyproject: dict[str, Any]) -> dict[str, Any]:
+    tools = pyproject.get("tool")
+    table = tools.get("ripwire", {}) if isinstance(tools, dict) else {}
+    if not isinstance(table, dict):
+        raise SettingError("'tool.ripwire' is not a table. Write it as [tool.ripwire].")
+    return table
+
+
+def _from_table(table: dict[str, Any], source: str) -> Settings:
+    optional = section_names()
+    known = [*(entry.name for entry in fields(Gate)), *optional]
+    for key in table.keys() - set(known):
+        raise SettingError(f"unknown key '{key}'. {suggestion(key, known)}")
+    schemas = {
+        name: importlib.import_module(f"{sections.__name__}.{name}").Settings for name in table.keys() & optional
+    }
+    gate = build(Gate, {key: value for key, value in table.items() if key not in schemas})
+    return Settings(gate, {schema: build(schema, table[name], name) for name, schema in schemas.items()}, source)

@@ -1,0 +1,68 @@
+"""Reading blobs and trees through one long-lived git process."""
+
+import hashlib
+import os
+import re
+import subprocess
+import weakref
+
+from ripwire_py.git.process import Git, GitError
+
+FILE_MODE_PREFIX = "100"
+"""Modes of regular files start with this; symlinks, submodules and folders have others."""
+
+_Tree = dict[bytes, tuple[bytes, bytes]]
+
+
+class Objects:
+    def __init__(self, git: Git, algorithm: str) -> None:
+        self._git = git
+        self._algorithm = algorithm
+        self._entry = re.compile(rb"(\d+) ([^\0]+)\0(.{%d})" % hashlib.new(algorithm).digest_size, re.DOTALL)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._trees: dict[str, _Tree] = {}
+
+    def id_of(self, content: bytes, kind: bytes = b"blob") -> str:
+        """The id that git gives this content."""
+        return hashlib.new(self._algorithm, b"%s %d\0%s" % (kind, len(content), content)).hexdigest()
+
+    @property
+    def empty_tree(self) -> str:
+        return self.id_of(b"", b"tree")
+
+    def read(self, name: str) -> bytes:
+        if self._process is None:
+            self._process = self._git.start("cat-file", "--batch")
+            weakref.finalize(self, _stop, self._process)
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        os.write(requests.fileno(), f"{name}\n".encode())
+        header = answers.readline().split()
+        size = int(header[2]) if len(header) == 3 else 0
+        content = answers.read(size + 1) if len(header) == 3 else b""
+        if len(content) != size + 1:
+            self._process = None
+            raise GitError(f"git cannot read object {name}. Run `git fsck`, or fetch the repository again.")
+        return content[:-1]
+
+    def blob_at(self, commit: str, path: str) -> str | None:
+        """The blob of a regular file in a commit, by its path from the top level."""
+        *folders, name = os.fsencode(path).split(b"/")
+        tree = self._tree(f"{commit}^{{tree}}")
+        for folder in folders:
+            mode, oid = tree.get(folder, (b"", b""))
+            if int(mode or b"0") != 40000:
+                return None
+            tree = self._tree(oid.hex())
+        mode, oid = tree.get(name, (b"", b""))
+        return oid.hex() if mode.decode().startswith(FILE_MODE_PREFIX) else None
+
+    def _tree(self, name: str) -> _Tree:
+        if name not in self._trees:
+            self._trees[name] = {entry: (mode, oid) for mode, entry, oid in self._entry.findall(self.read(name))}
+        return self._trees[name]
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    process.communicate()

@@ -1,0 +1,1 @@
+"""The one writer of committed files, and the disposable cache."""

@@ -1,0 +1,98 @@
+"""Reading our committed text files, and the one locked, atomic way to write them."""
+
+import os
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+import xxhash
+
+from ripwire_py.errors import RipwireError
+
+MAX_FILE_BYTES = 50_000_000
+MAX_TEXT_BYTES = 8192
+LOCK_SECONDS = 60
+
+
+def decode(content: bytes, name: str) -> str:
+    """UTF-8 with or without a byte order mark, with line ends as LF."""
+    if len(content) > MAX_FILE_BYTES:
+        raise _too_large(name)
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise RipwireError(f"{name}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def read_text(path: Path) -> str:
+    """The file's text; a missing file is empty."""
+    try:
+        info = path.stat()
+    except FileNotFoundError:
+        return ""
+    if not stat.S_ISREG(info.st_mode):
+        raise RipwireError(f"{path.name} is not a regular file. Move it out of the way.")
+    if info.st_size > MAX_FILE_BYTES:
+        raise _too_large(path.name)
+    return decode(path.read_bytes(), path.name)
+
+
+def one_line(text: str, what: str) -> str:
+    """A user's reason or note as it is stored: on one line, not blank, and within the limit."""
+    line = " ".join(text.split())
+    if not any(char.isprintable() and char != " " for char in line):
+        raise RipwireError(f"the {what} is empty. Say in a sentence what the next reader needs to know.")
+    try:
+        size = len(line.encode())
+    except UnicodeEncodeError:
+        raise RipwireError(f"the {what} is not UTF-8 text. Set the terminal's encoding to UTF-8.") from None
+    if size > MAX_TEXT_BYTES:
+        raise RipwireError(f"the {what} has {size} bytes, over the limit of 8 KB. Shorten it, and link to the rest.")
+    return line
+
+
+def rewrite(path: Path, edit: Callable[[str], str], lock_folder: Path) -> bool:
+    """Lock, read again, and replace the file with `edit` of its text. True if that changed anything."""
+    from filelock import FileLock, Timeout
+
+    if path.is_symlink():
+        raise RipwireError(f"{path.name} is a symbolic link, which a write would replace. Make it a regular file.")
+    lock = lock_folder / f"{xxhash.xxh3_64_hexdigest(os.fsencode(path.resolve()))}.lock"
+    try:
+        lock_folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock, timeout=LOCK_SECONDS):
+            before = read_text(path)
+            after = edit(before)
+            if after != before:
+                _replace(path, after.encode())
+            return after != before
+    except Timeout:
+        raise RipwireError(f"another process has held {path.name} for {LOCK_SECONDS} s. Try again later.") from None
+    except OSError as error:
+        raise RipwireError(
+            f"cannot write {path.name}: {error.strerror}. It is unchanged; free space or fix permissions, then retry."
+        ) from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    if len(content) > MAX_FILE_BYTES:
+        raise _too_large(path.name)
+    # The name is fixed, so the next write cleans up after a writer that was killed.
+    draft = path.with_name(f"{path.name}.ripwire-tmp")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft.unlink(missing_ok=True)
+    try:
+        with draft.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _too_large(name: str) -> RipwireError:
+    return RipwireError(f"{name} is over the limit of 50 MB. Remove what is no longer needed from it.")
