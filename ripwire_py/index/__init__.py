@@ -1,0 +1,1 @@
+"""From bytes to facts: per file, per snapshot and across the repository."""

@@ -1,0 +1,67 @@
+"""Names for the functions that have none, and suffixes for the definitions that share one."""
+
+import re
+from collections import Counter
+
+from tree_sitter import Node
+
+from ripwire_py.languages.queries import compact, parts, text
+from ripwire_py.languages.spec import Language, Parameter
+
+_MAX_CLIMB = 4
+_MAX_LABEL = 60
+_UNSAFE = re.compile(r"[^\w$./*<>\[\]-]+")
+
+
+def name_anonymous(node: Node, language: Language) -> str:
+    """`app.get(/users)` for a function that is passed to that call, else the key or name that holds it."""
+    holder: Node | None = node
+    for _ in range(_MAX_CLIMB):
+        holder = holder and holder.parent
+        if holder is None:
+            break
+        if holder.type in language.calls:
+            return _name_call(holder, node, language)
+        label = next(filter(None, map(holder.child_by_field_name, ("key", "left", "name"))), None)
+        if label is not None:
+            return _label(compact(label)) or "anonymous"
+        if any(child.type == "default" for child in holder.children[:2]):
+            return "default"
+    return "anonymous"
+
+
+def _name_call(call: Node, function: Node, language: Language) -> str:
+    callee_field, arguments_field = language.calls[call.type]
+    callee = call.child_by_field_name(callee_field) or call.child(0)
+    if callee is None or callee.end_byte > function.start_byte:
+        return "anonymous"
+    name = _label(compact(callee).rpartition(")")[2].lstrip(".")) or _label(compact(callee).partition("(")[0])
+    titles = [part for part in parts(call.child_by_field_name(arguments_field)) if part.type in language.strings]
+    return f"{name}({_label(text(titles[0]))})" if titles else f"{name}()"
+
+
+def _label(words: str) -> str:
+    return _UNSAFE.sub("-", words).strip("-")[:_MAX_LABEL]
+
+
+def suffixes(members: list[tuple[str, tuple[Parameter, ...]]]) -> list[str]:
+    """A suffix for each definition of one name, given its variant and parameters.
+
+    The only one without a variant keeps the plain name. Others are told apart by variant, then by parameters, and only
+    then by their order.
+    """
+    variants = Counter(variant for variant, _ in members)
+    labels = [variant if variants[variant] == 1 else _describe(variant, params) for variant, params in members]
+    alike = len(set(labels)) == 1
+    seen: Counter[str] = Counter()
+    found = []
+    for label in ["" if alike else label for label in labels]:
+        seen[label] += 1
+        order = str(seen[label]) if seen[label] > 1 else ""
+        found.append("#" + "~".join(filter(None, (label, order))) if label or order else "")
+    return found
+
+
+def _describe(variant: str, parameters: tuple[Parameter, ...]) -> str:
+    words = [_label(parameter.type or parameter.name) for parameter in parameters]
+    return "+".join(filter(None, [variant, *words])) or "none"

@@ -1,0 +1,81 @@
+"""A root inside a repository, with its settings, its cache and its snapshots."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from ripwire_py.config.settings import CONFIG_FILE, PYPROJECT_FILE, parse_settings
+from ripwire_py.errors import RipwireError
+from ripwire_py.git.repository import Repository
+from ripwire_py.index.skips import Skips
+from ripwire_py.index.snapshot import ON_DISK, Snapshot, Tree
+from ripwire_py.index.store import Store
+from ripwire_py.storage.files import read_text
+
+LEDGER_FILE = ".ripwire_quality_acks"
+NOTES_FILE = ".ripwire_notes"
+_ROOT_MARKERS = (LEDGER_FILE, NOTES_FILE, CONFIG_FILE)
+
+
+class Project:
+    """The repository as it is now. Open another to see later edits."""
+
+    def __init__(self, start: str | os.PathLike[str] = ".", *, as_root: bool = False) -> None:
+        self.start = Path(start).resolve()
+        self.repository = Repository(self.start)
+        top = self.repository.top.resolve()
+        self.root = self.start if as_root else _find_root(self.start, top)
+        self.prefix = "" if self.root == top else f"{self.root.relative_to(top).as_posix()}/"
+        """The root's path from the top level of the repository, ready to put before a root-relative path."""
+        self.settings = parse_settings(read_text(self.root / CONFIG_FILE), read_text(self.root / PYPROJECT_FILE))
+        self._commits: dict[str | None, Snapshot] = {}
+
+    @property
+    def cache_folder(self) -> Path:
+        """Shared by all worktrees, and safe to delete."""
+        return Path(os.environ.get("RIPWIRE_CACHE_DIR") or self.repository.common_dir / "ripwire" / "cache")
+
+    @property
+    def state_folder(self) -> Path:
+        """Private to this worktree and outside it: locks, and state that is not a cache."""
+        return self.repository.git_dir / "ripwire" / "state"
+
+    @cached_property
+    def _tree(self) -> Tree:
+        skips = Skips(self.repository, self.prefix, self.settings.gate.exclude)
+        return Tree(self.repository, self.prefix, Store(self.cache_folder), skips)
+
+    def at(self, commit: str | None) -> Snapshot:
+        """The files of a commit; None is the empty snapshot."""
+        if commit not in self._commits:
+            self._commits[commit] = Snapshot(self._tree, commit, {})
+        return self._commits[commit]
+
+    @cached_property
+    def staged(self) -> Snapshot:
+        status = self.repository.status
+        if status.unmerged:
+            raise RipwireError(f"{status.unmerged[0]} has an unresolved conflict. Resolve it and `git add` it first.")
+        return Snapshot(self._tree, self.repository.head, self._tree.inside(status.staged))
+
+    @cached_property
+    def worktree(self) -> Snapshot:
+        status = self.repository.status
+        overlay = status.staged | dict.fromkeys(status.on_disk, ON_DISK)
+        return Snapshot(self._tree, self.repository.head, self._tree.inside(overlay))
+
+    def relative(self, spelling: str, *, root_first: bool = False) -> str:
+        """A path as the user typed it, from the start folder or from the root, made root-relative."""
+        typed = spelling.replace("\\", "/")
+        here, from_root = (Path(os.path.normpath(folder / typed)) for folder in (self.start, self.root))
+        places = (from_root, here) if root_first else (here, from_root)
+        place = next(filter(os.path.lexists, places), here if typed.startswith("../") else from_root)
+        for form in (place, place.resolve()):
+            if form.is_relative_to(self.root):
+                return "" if form == self.root else form.relative_to(self.root).as_posix()
+        raise RipwireError(f"{spelling} is outside the root {self.root}. Give a path inside it, or use -C.")
+
+
+def _find_root(start: Path, top: Path) -> Path:
+    folders = (folder for folder in (start, *start.parents) if folder.is_relative_to(top))
+    return next((f for f in folders if any(os.path.lexists(f / marker) for marker in _ROOT_MARKERS)), top)

@@ -1,0 +1,82 @@
+"""Computing facets for many files, on all cores when that pays."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ripwire_py.errors import RipwireError
+from ripwire_py.index.source import Facet, Source
+from ripwire_py.languages import language_of
+
+PARALLEL_FROM = 48
+_BATCH = 12
+_MAX_WORKERS = 16
+
+
+class Job(NamedTuple):
+    path: str
+    content: bytes
+    known: dict[str, Any]
+    """Facets that the cache already holds and that the wanted one may ask for."""
+
+
+def compute(facet: Facet[Any], jobs: Iterable[Job], count: int) -> Iterator[dict[str, Any]]:
+    """For each job in order, the wanted facet and every other that was computed on the way, by name."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if count < PARALLEL_FROM or cores < 2:
+        return (_run(facet, job) for job in jobs)
+    return _in_parallel(facet, iter(jobs), min(cores, _MAX_WORKERS))
+
+
+def _run(facet: Facet[Any], job: Job) -> dict[str, Any]:
+    language = language_of(job.path)
+    assert language
+    source = Source(language, job.content)
+    source.facets.update(job.known)
+    source.get(facet)
+    return {name: value for name, value in source.facets.items() if name not in job.known}
+
+
+def _run_batch(facet: Facet[Any], jobs: list[Job]) -> list[dict[str, Any]]:
+    return [_run(facet, job) for job in jobs]
+
+
+def _in_parallel(facet: Facet[Any], jobs: Iterator[Job], workers: int) -> Iterator[dict[str, Any]]:
+    import multiprocessing
+    from concurrent.futures import Future
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    context = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+    pool = ProcessPoolExecutor(workers, context, _prepare_worker)
+    # Only a few batches are under way at a time, so memory does not grow with the repository.
+    pending: deque[Future[list[dict[str, Any]]]] = deque()
+    try:
+        while batch := list(islice(jobs, _BATCH)):
+            pending.append(pool.submit(_run_batch, facet, batch))
+            if len(pending) > 4 * workers:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    except BrokenProcessPool:
+        raise RipwireError(
+            "a worker process died while indexing, so nothing was compared. Run it again: finished files are cached."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepare_worker() -> None:
+    """Ctrl-C is the parent's to handle, and a worker does not outlive a parent that was killed."""
+    import multiprocessing
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()

@@ -1,0 +1,102 @@
+"""What a language has to say about itself. Nothing outside this package names a language or a node type."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ripwire_py.languages.faults import Faults
+from ripwire_py.languages.links import Links
+
+FUNCTION_TYPES = frozenset({"function", "method"})
+CLASS_TYPES = frozenset({"class", "interface", "struct", "enum"})
+
+
+class Flow(Enum):
+    """How a construct counts toward cognitive complexity and nesting."""
+
+    IF = "if"
+    ELSE_IF = "else if"
+    LOOP = "loop"
+    SWITCH = "switch"
+    CATCH = "catch"
+    TERNARY = "ternary"
+
+
+class Branch(NamedTuple):
+    flow: Flow
+    head: tuple[str | int, ...] = ()
+    """The children that sit at the depth of the statement itself: field names, or indexes among named children."""
+
+
+class Parameter(NamedTuple):
+    name: str
+    passing: str = "positional"
+    """`positional`, `either` (also by name), `keyword`, `rest` or `keyword-rest`."""
+    optional: bool = False
+    type: str = ""
+
+
+class Definition(NamedTuple):
+    """A language's reading of one node that defines something."""
+
+    name: str
+    type: str
+    """`function`, `method`, `class`, `interface`, `struct`, `enum`, `type`, `module` or `variable`."""
+    node: Node
+    """Its extent, which the content id covers."""
+    function: Node | None = None
+    """The node that holds its parameters and body."""
+    owner: str = ""
+    """The type that it belongs to without standing inside it, as a Go method does. Segments join with `::`."""
+    variant: str = ""
+    """What tells it from other definitions of its name: `setter`, `overload`."""
+    public: bool = True
+    """By its own declaration; a member of something private is made private afterwards."""
+    test: bool = False
+    """Marked as test code in the source, whatever its path."""
+    decorators: tuple[str, ...] = ()
+    bases: tuple[str, ...] = ()
+
+
+class Language(NamedTuple):
+    name: str
+    grammar: tuple[str, str]
+    """The module of the grammar, and its function that returns the language."""
+
+    definitions: Mapping[str, Callable[[Node, Definition | None], Definition | None]]
+    """By node type, the query that reads such a node, given the definition that encloses it."""
+    parameters: Callable[[Definition], tuple[Parameter, ...]]
+    """The parameters of a function, without its receiver."""
+    lambdas: frozenset[str]
+    """Anonymous functions."""
+
+    branches: Mapping[str, Branch]
+    logical: frozenset[str]
+    """Nodes that may be a binary boolean operation."""
+    comments: frozenset[str]
+    strings: frozenset[str]
+    calls: Mapping[str, tuple[str, str]]
+    """By node type, the fields of the callee and of the arguments."""
+
+    test_files: str
+    """A regular expression that finds the names of test files."""
+    generated_files: str = ""
+    operators: frozenset[str] = frozenset({"&&", "||"})
+    parentheses: frozenset[str] = frozenset({"parenthesized_expression"})
+    else_clauses: frozenset[str] = frozenset()
+    """Nodes that wrap the `else` keyword and what follows it. A bare keyword needs no entry."""
+    jumps: Mapping[str, str] = {}
+    """By node type, the type of the child that makes it a jump to a label; empty if it always is one."""
+    docstring: Callable[[Definition], Node | None] = lambda definition: None
+    refuse: Callable[[bytes], str] = lambda source: ""
+    """Why the grammar must not be run on this source, if so."""
+
+    links: Links = Links()
+    faults: Faults = Faults()
+
+    key_scopes: frozenset[str] = frozenset()
+    """The types of definition whose name is the scope in the ledger key of what they hold."""
+    own_scope: bool = False
+    """Whether such a definition is its own scope."""
