@@ -1,0 +1,1 @@
+"""Ids, keys and content ids; pairing across a change; healing of stored targets."""

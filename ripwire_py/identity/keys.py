@@ -1,0 +1,84 @@
+"""Ledger keys and content ids, bit for bit those of the C++ ripwire."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from ripwire_py.index.extract import FACTS, file_facts
+from ripwire_py.index.lookup import Family
+from ripwire_py.index.snapshot import Snapshot
+from ripwire_py.index.source import Facet, Source
+from ripwire_py.index.symbol import Symbol
+from ripwire_py.index.tokens import replace_word
+
+_BLANKS = re.compile(rb"[ \t\r]+")
+
+
+def fnv1a(data: bytes) -> str:
+    value = 0xCBF29CE484222325
+    for byte in data:
+        value = ((value ^ byte) * 0x100000001B3) & 0xFFFFFFFFFFFFFFFF
+    return f"{value:016x}"
+
+
+def location_key(path: str, scope: str, name: str) -> str:
+    return fnv1a(os.fsencode(f"{path}\0{scope}\0{name}"))
+
+
+def canonical_id(path: str, scope: str, name: str) -> str:
+    """The C++ tool's id: the bare name, without a path, when there is no scope."""
+    return f"{path}::{scope}::{name}" if scope else name
+
+
+def legacy_key(path: str, scope: str, name: str) -> str:
+    return fnv1a(os.fsencode(canonical_id(path, scope, name)))
+
+
+def group_key(canonical_ids: Iterable[str]) -> str:
+    return fnv1a(b"".join(member + b"\n" for member in sorted(map(os.fsencode, canonical_ids))))
+
+
+def key(symbol: Symbol) -> str:
+    return location_key(symbol.path, symbol.scope, symbol.name)
+
+
+def file_key(path: str) -> str:
+    return location_key(path, "<file>", "")
+
+
+def clone_key(members: Iterable[Symbol]) -> str:
+    return group_key(canonical_id(member.path, member.scope, member.name) for member in members)
+
+
+def older_keys(symbol: Symbol) -> set[str]:
+    """What earlier releases of the C++ tool wrote: the key without a scope, and the legacy keys."""
+    path, name = symbol.path, symbol.name
+    return {location_key(path, "", name), legacy_key(path, symbol.scope, name), legacy_key(path, "", name)}
+
+
+def scrub(body: bytes, name: str) -> bytes:
+    lines = (line.strip(b" ") for line in _BLANKS.sub(b" ", body).split(b"\n"))
+    return replace_word(b"".join(line + b"\n" for line in lines if line and b"ripwire-ack:" not in line), name.encode())
+
+
+def content_id(body: bytes, name: str) -> str:
+    return fnv1a(scrub(body, name))
+
+
+def cid(snapshot: Snapshot, symbol: Symbol) -> str:
+    return content_id(snapshot.text(symbol), symbol.name)
+
+
+def _cids(source: Source) -> str:
+    symbols = file_facts("", source.get(FACTS)).symbols.values()
+    return " ".join(content_id(source.bytes[symbol.start : symbol.end], symbol.name) for symbol in symbols)
+
+
+CIDS = Family(Facet("cids", _cids))
+"""FNV is slow in Python, so content ids are computed on demand and not with the other facts."""
+
+
+def file_cids(snapshot: Snapshot, path: str) -> dict[str, str]:
+    """The content id of each symbol of a file, by qualname."""
+    symbols = snapshot.facts(path).symbols
+    return dict(zip(symbols, snapshot.get(CIDS.terms, path).split(), strict=True)) if symbols else {}
