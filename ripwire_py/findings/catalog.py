@@ -1,0 +1,41 @@
+"""Every kind of finding, and running them on a change."""
+
+import importlib
+import os
+from collections.abc import Collection
+from functools import cache
+
+from ripwire_py.config.settings import Gate
+from ripwire_py.errors import RipwireError, suggestion
+from ripwire_py.findings import kinds as kinds_package
+from ripwire_py.findings.finding import Finding
+from ripwire_py.findings.kind import Comparison, Kind
+
+
+@cache
+def kinds() -> dict[str, Kind]:
+    """By name: those that gate by default first."""
+    files = sorted(name for name in os.listdir(kinds_package.__path__[0]) if name.endswith(".py") and name[0] != "_")
+    modules = (importlib.import_module(f"{kinds_package.__name__}.{name[:-3]}") for name in files)
+    every = [kind for module in modules for kind in module.KINDS]
+    return {kind.name: kind for kind in sorted(every, key=lambda kind: (kind.level != "gate", kind.step is None))}
+
+
+def kind_named(name: str) -> Kind:
+    if name not in kinds():
+        raise RipwireError(f"unknown kind '{name}'. {suggestion(name, kinds())}")
+    return kinds()[name]
+
+
+def levels_in_use(kind: Kind, gate: Gate) -> set[str]:
+    """The levels that a kind has anywhere in the project."""
+    return {kind.level_at(gate), *(o.levels[kind.name] for o in gate.override if kind.name in o.levels)}
+
+
+def detect(comparison: Comparison, only: Collection[str] = ()) -> list[Finding]:
+    """The findings of every kind that is on, or of those named."""
+    gate = comparison.project.settings.gate
+    wanted = [k for k in kinds().values() if levels_in_use(k, gate) != {"off"} and (not only or k.name in only)]
+    detectors = dict.fromkeys(kind.detect for kind in wanted) if comparison.change.paths else {}
+    found = (finding for detector in detectors for finding in detector(comparison))
+    return [finding for finding in found if finding.level != "off" and (not only or finding.kind in only)]

@@ -1,0 +1,1 @@
+"""Each module here lists the finding kinds that it defines in `KINDS`."""

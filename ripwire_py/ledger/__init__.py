@@ -1,0 +1,1 @@
+"""The committed ledger of accepted findings."""

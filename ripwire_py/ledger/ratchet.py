@@ -1,0 +1,170 @@
+"""The ratchet: a finding is suppressed only while a row covers it at its present size."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from ripwire_py.findings.catalog import kinds
+from ripwire_py.findings.finding import Finding
+from ripwire_py.git import history
+from ripwire_py.identity import keys
+from ripwire_py.identity.change import Change
+from ripwire_py.identity.healing import Healed
+from ripwire_py.identity.selectors import plain_qualname
+from ripwire_py.identity.trail import holds
+from ripwire_py.index.project import Project
+from ripwire_py.ledger.placement import Placement, Placer
+from ripwire_py.ledger.row import Row, today
+
+_LOST, _KEY_ONLY = " lost", " key only"
+
+
+class Verdict(NamedTuple):
+    finding: Finding
+    """With its level and message as the rows about it leave them."""
+    placements: tuple[Placement, ...] = ()
+    """The rows about it, whether or not they hold."""
+    covered_by: Placement | None = None
+
+
+def path_of(target: str) -> str:
+    return target.partition("::")[0]
+
+
+class Ratchet:
+    """Judges the findings of one change. Only the rows that could bear on it are healed."""
+
+    def __init__(self, project: Project, change: Change, rows: list[Row]) -> None:
+        self.placer = Placer(project, change.after, change.before)
+        self._project = project
+        self._change = change
+        self._today = today()
+        self._changed = frozenset(change.paths)
+        self._rows = rows
+        self._placed: dict[int, Placement] = {}
+        self._by_target: dict[str, list[Row]] = defaultdict(list)
+        self._by_key: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            for target in (targets := row.targets):
+                self._by_target[target].append(row)
+            if not targets:
+                self._by_key[row.key].append(row)
+
+    def touched(self) -> list[Placement]:
+        """The rows about something that a changed file holds or held."""
+        sides = (self._change.before, self._change.after)
+        targets = (t for t in self._by_target if path_of(t) in self._changed and any(holds(s, t) for s in sides))
+        rows = {row.line: row for target in targets for row in self._by_target[target]}
+        return [self._place(row) for row in rows.values()]
+
+    def judge(self, finding: Finding) -> Verdict:
+        # A row of its own is what was accepted here last, so no row from elsewhere may raise that.
+        about = self._about(finding, self._direct(finding))
+        about = about or self._about(finding, map(self._place, self._suspects(finding)))
+        about.sort(key=lambda placement: -placement.row.magnitude)
+        cover = next((placement for placement in about if self._covers(placement, finding)), None)
+        return Verdict(finding if cover else self._explain(finding, about), tuple(about), cover)
+
+    def _place(self, row: Row) -> Placement:
+        if row.line not in self._placed:
+            self._placed[row.line] = self.placer.place(row, self._changed if len(row.targets) == 1 else None)
+        return self._placed[row.line]
+
+    def _direct(self, finding: Finding) -> Iterable[Placement]:
+        """The rows that name the finding as it is."""
+        here = tuple(Healed("here", target) for target in finding.targets)
+        yield from (Placement(row, here) for row in self._by_key.get(finding.key, ()))
+        for row in self._by_target.get(finding.targets[0], ()):
+            removed = row.targets == finding.targets and not holds(self._change.after, finding.targets[0])
+            yield Placement(row, here) if removed and row.key == finding.key else self._place(row)
+
+    def _about(self, finding: Finding, placements: Iterable[Placement]) -> list[Placement]:
+        in_any_order = kinds()[finding.kind].covers_subsets
+
+        def fits(placement: Placement) -> bool:
+            if in_any_order or not placement.row.targets:
+                return set(finding.targets) <= set(placement.ids)
+            return finding.targets == placement.ids
+
+        return [placement for placement in placements if placement.row.kind == finding.ledger_kind and fits(placement)]
+
+    def _suspects(self, finding: Finding) -> list[Row]:
+        """The rows that healing might lead here, by signs that are cheap to read."""
+        rows = self._of_kind.get(finding.ledger_kind)
+        if rows is None:
+            return []
+        versions = ((self._change.after, finding.subject), (self._change.before, finding.predecessor))
+        cids = (keys.cid(snapshot, symbol) for snapshot, symbol in versions if symbol)
+        signs = {*cids, *map(_name, finding.targets), *self._earlier_keys(finding, rows), _LOST}
+        return list({row.line: row for sign in signs for row in rows.get(sign, ())}.values())
+
+    @cached_property
+    def _of_kind(self) -> dict[str, dict[str, list[Row]]]:
+        found: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        for row in self._rows:
+            for sign in self._signs(row):
+                found[row.kind][sign].append(row)
+        return found
+
+    def _signs(self, row: Row) -> list[str]:
+        targets = row.targets
+        if not targets:
+            return [row.cid, row.key, _KEY_ONLY]
+        return [_LOST] if any(map(self._lost, targets)) else [row.cid, *map(_name, targets)]
+
+    def _lost(self, target: str) -> bool:
+        """Whether it is plainly not where its row says. A file that did not change is not opened to find out."""
+        path = path_of(target)
+        if path in self._changed:
+            return not holds(self._change.after, target)
+        return not self._change.after.exists(path)
+
+    def _earlier_keys(self, finding: Finding, rows: dict[str, list[Row]]) -> set[str]:
+        symbols = [symbol for symbol in (finding.subject, finding.predecessor) if symbol]
+        if _KEY_ONLY not in rows or not symbols:
+            return set()
+        project, tip = self._project, self._change.after.commit
+        paths = history.earlier_paths(project.repository, tip, project.prefix + symbols[-1].path) if tip else set()
+        symbols += [symbols[-1]._replace(path=path.removeprefix(project.prefix)) for path in paths]
+        return {key for symbol in symbols for key in (keys.key(symbol), *keys.older_keys(symbol))}
+
+    def _valid(self, row: Row, finding: Finding) -> bool:
+        return not row.expired(self._today) and row.in_scope(map(path_of, finding.targets))
+
+    def _covers(self, placement: Placement, finding: Finding) -> bool:
+        row = placement.row
+        if not self._valid(row, finding):
+            return False
+        if finding.now <= row.magnitude:
+            return True
+        # Another scoring may give the same code another number, so such a row holds for the code that it saw.
+        scored = finding.subject if kinds()[finding.kind].step and not row.ours else None
+        return scored is not None and keys.cid(self._change.after, scored) == row.cid
+
+    def _explain(self, finding: Finding, about: list[Placement]) -> Finding:
+        rows = [placement.row for placement in about] or self._left_behind(finding)
+        if not rows:
+            return finding
+        row = next((row for row in rows if self._valid(row, finding)), rows[0])
+        outgrown = finding.now > row.magnitude
+        if row.expired(self._today):
+            why = f"its ack expired on {row.until}"
+        elif not self._valid(row, finding):
+            why = f"its ack holds only inside {', '.join(row.scopes)}"
+        elif outgrown:
+            why = f"it outgrew its ack at {row.magnitude}"
+        else:
+            why = f"the ack of {row.targets[0]} does not follow a move that is edited or ambiguous"
+        level = "gate" if finding.minor and outgrown else finding.level
+        return finding._replace(message=f"{finding.message}; {why}", level=level, acked_at=row.magnitude)
+
+    def _left_behind(self, finding: Finding) -> list[Row]:
+        """A moved and edited symbol does not inherit its ack, but neither does the move hide that it outgrew it."""
+        old = finding.predecessor
+        rows = self._by_target.get(old.id, []) if old and old.id != finding.symbol and not finding.members else []
+        return sorted((row for row in rows if row.kind == finding.ledger_kind), key=lambda row: -row.magnitude)
+
+
+def _name(target: str) -> str:
+    return plain_qualname(target).rpartition("::")[2].rpartition("/")[2]
