@@ -1,0 +1,41 @@
+"""The functions that `ripwire_py` exports. Each returns what its command prints with `--format json`.
+
+They import the product when called, so that importing the package costs nothing.
+"""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+
+def check(
+    directory: str | os.PathLike[str] = ".",
+    *,
+    base: str | None = None,
+    staged: bool = False,
+    range: str | None = None,
+    strict: bool = False,
+) -> dict[str, Any]:
+    """Report what the change in `directory` made worse. Raises `RipwireError` if nothing could be compared."""
+    from ripwire_py.git.base import BaseChoice
+    from ripwire_py.operations import check as operation
+    from ripwire_py.operations.project import open_project
+    from ripwire_py.render.check_json import report_json
+
+    request = operation.CheckRequest(BaseChoice(base, staged, range), strict=strict)
+    return report_json(operation.check(open_project(directory), request))
+
+
+def ack(
+    directory: str | os.PathLike[str] = ".", *, selectors: Iterable[str], reason: str, base: str | None = None
+) -> dict[str, Any]:
+    """Accept the selected findings at their present size. Raises `RipwireError` if a selector has none."""
+    from ripwire_py.git.base import BaseChoice
+    from ripwire_py.operations import ack as operation
+    from ripwire_py.operations.check import CheckRequest
+    from ripwire_py.operations.project import open_project
+    from ripwire_py.render.ledger import accepted_json
+
+    chosen = (selectors,) if isinstance(selectors, str) else tuple(selectors)
+    request = operation.AckRequest(reason, chosen, check=CheckRequest(BaseChoice(base)))
+    return accepted_json(operation.ack(open_project(directory), request))

@@ -1,0 +1,96 @@
+"""The entry point, and the one place where errors become exit codes."""
+
+import importlib
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from ripwire_py.cli import commands
+from ripwire_py.cli.options import echo, start_option
+from ripwire_py.errors import RipwireError, suggestion
+from ripwire_py.render.safe import plain
+from ripwire_py.version import __version__
+
+CANNOT = 1
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    """Imports a command only when it is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        files = os.listdir(commands.__path__[0])
+        return sorted(
+            name[:-3].strip("_").replace("_", "-") for name in files if name.endswith(".py") and name[0] != "_"
+        )
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        names = self.list_commands(ctx)
+        if cmd_name not in names:
+            if ctx.resilient_parsing:
+                return None
+            raise click.UsageError(f"unknown command '{cmd_name}'. {suggestion(cmd_name, names)}", ctx)
+        module = cmd_name.replace("-", "_") + ("_" if cmd_name == "for" else "")
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{module}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@start_option
+@click.version_option(__version__, message="ripwire-py %(version)s")
+def cli() -> None:
+    """Report only what a change made worse, and keep a ledger of what was accepted.
+
+    \b
+    Examples:
+      ripwire check
+      ripwire ack Cart.total -m "one branch for each tax rule"
+
+    Exit codes: 0 nothing gates, 2 something gates, 1 could not do it.
+    """
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line. A command returns its exit code, or None for 0."""
+    try:
+        return _dispatch(arguments)
+    except click.exceptions.NoArgsIsHelpError as error:
+        echo(error.format_message(), err=True)
+        return CANNOT
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        return _fail(f"{error.format_message()} See `{context.command_path if context else 'ripwire'} --help`.")
+    except (click.Abort, KeyboardInterrupt):
+        _fail("interrupted. What was indexed so far is kept.")
+        return INTERRUPTED
+    except RipwireError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename or 'input or output'}: {error.strerror}. Fix that and run it again.")
+    except Exception as error:
+        if os.environ.get("RIPWIRE_DEBUG"):
+            raise
+        return _fail(f"internal error: {error!r}. Run it with RIPWIRE_DEBUG=1 for the traceback, and report it.")
+
+
+def _dispatch(arguments: list[str]) -> int:
+    from ripwire_py.cli.legacy import legacy_command
+
+    command = legacy_command(arguments, cli.list_commands(click.Context(cli))) or cli
+    return int(command.main(arguments, prog_name="ripwire", standalone_mode=False) or 0)
+
+
+def _fail(message: str) -> int:
+    # Only a line break that starts an indented list is ours; any other came with a user's text.
+    echo("ripwire: " + "\n  ".join(map(plain, message.split("\n  "))), err=True)
+    return CANNOT

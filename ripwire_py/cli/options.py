@@ -1,0 +1,73 @@
+"""What the commands share: options, the project, and printing."""
+
+import functools
+import os
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from ripwire_py.git.base import BaseChoice
+from ripwire_py.render.safe import dump
+
+if TYPE_CHECKING:
+    from ripwire_py.index.project import Project
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_START = "ripwire.start"
+
+
+def _remember_start(context: click.Context, _: click.Parameter, folder: str | None) -> None:
+    if folder is not None:
+        context.meta[_START] = os.path.join(context.meta.get(_START, ""), folder)
+
+
+start_option = click.option(
+    "-C",
+    metavar="DIR",
+    type=click.Path(file_okay=False, readable=False),
+    expose_value=False,
+    callback=_remember_start,
+    help="Start in this folder.",
+)
+
+
+def format_option(*extra: str) -> Callable[[F], F]:
+    """`--format`, passed as `output`."""
+    choices = click.Choice(["text", "json", *extra])
+    return click.option("--format", "output", type=choices, default="text", help="How to print the result.")
+
+
+def base_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`--base`, `--staged` and `--range`, passed together as `base`."""
+
+    @click.option("--base", metavar="REF", help="Compare with the merge-base of REF and HEAD.")
+    @click.option("--staged", is_flag=True, help="Compare the index with HEAD.")
+    @click.option("--range", "commits", metavar="A..B", help="Compare two commits, or one with its first parent.")
+    @functools.wraps(function)
+    def with_base(*args: Any, base: str | None, staged: bool, commits: str | None, **options: Any) -> Any:
+        return function(*args, base=BaseChoice(base, staged, commits), **options)
+
+    return with_base
+
+
+def start() -> str:
+    """The folder that `-C` names, before or after the command."""
+    return str(click.get_current_context().meta.get(_START) or ".")
+
+
+def project() -> "Project":
+    from ripwire_py.operations.project import open_project
+
+    return open_project(start())
+
+
+def echo(text: str, *, err: bool = False) -> None:
+    """Print, with colour only on a terminal and only without `NO_COLOR`."""
+    unwanted = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    click.echo(text, err=err, color=False if unwanted else None)
+
+
+def show(output: str, result: Any, text: Callable[[Any], str], json: Callable[[Any], Mapping[str, Any]]) -> None:
+    echo(dump(json(result)) if output == "json" else text(result))

@@ -1,0 +1,160 @@
+"""`check`: pick the base, compare, find, heal, ratchet. It never writes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ripwire_py.findings.catalog import detect, kind_named, kinds
+from ripwire_py.findings.finding import Finding
+from ripwire_py.findings.kind import Comparison
+from ripwire_py.git.base import Base, BaseChoice, choose_base
+from ripwire_py.identity.change import Change, change_between
+from ripwire_py.index.paths import is_under
+from ripwire_py.index.project import LEDGER_FILE, Project
+from ripwire_py.languages import is_source
+from ripwire_py.ledger.audit import STALE, Standing, assess
+from ripwire_py.ledger.file import Ledger, read_ledger
+from ripwire_py.ledger.placement import Placement
+from ripwire_py.ledger.ratchet import Ratchet, Verdict, path_of
+from ripwire_py.ledger.review import Raised, review
+from ripwire_py.ledger.row import Row, today
+from ripwire_py.operations.loosening import Loosened, loosened
+from ripwire_py.operations.project import places
+
+
+class CheckRequest(NamedTuple):
+    base: BaseChoice = BaseChoice()
+    paths: tuple[str, ...] = ()
+    strict: bool = False
+    kinds: tuple[str, ...] = ()
+    """Run only these; all if empty."""
+
+
+class FileNote(NamedTuple):
+    path: str
+    why: str
+
+
+@dataclass
+class Report:
+    project: Project
+    request: CheckRequest
+    base: Base
+    change: Change
+    compared: int
+    """How many source files."""
+    verdicts: list[Verdict]
+    """Every finding, suppressed or not, the worst first."""
+    unmeasured: list[FileNote]
+    skipped: list[FileNote]
+    added: list[Row] = field(default_factory=list)
+    raised: list[Raised] = field(default_factory=list)
+    healed: list[Placement] = field(default_factory=list)
+    stale: list[Standing] = field(default_factory=list)
+    loosened: list[Loosened] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [verdict.finding for verdict in self.verdicts if not verdict.covered_by]
+
+    @property
+    def acked(self) -> int:
+        return sum(bool(verdict.covered_by) for verdict in self.verdicts)
+
+    @property
+    def gating(self) -> int:
+        return sum(finding.level == "gate" for finding in self.findings)
+
+    @property
+    def exit_code(self) -> int:
+        """A change that got worse never looks like one that could not be checked."""
+        if self.request.strict and self.unmeasured:
+            return 1
+        return 2 if self.gating else 0
+
+
+def compare(project: Project, choice: BaseChoice) -> tuple[Base, Change]:
+    base = choose_base(project.repository, choice, project.settings.gate.base)
+    after = project.at(base.tip) if base.tip else project.staged if base.staged else project.worktree
+    return base, change_between(project.at(base.commit), after)
+
+
+def check(project: Project, request: CheckRequest) -> Report:
+    return check_change(project, request, *compare(project, request.base))
+
+
+def check_change(project: Project, request: CheckRequest, base: Base, change: Change) -> Report:
+    only = [kind_named(name).name for name in request.kinds]
+    wanted = places(project, request.paths, change.after, change.before)
+
+    def inside(targets: Iterable[str]) -> bool:
+        return any(is_under(path_of(target), place) for target in targets for place in wanted)
+
+    ledger = read_ledger(project)
+    ratchet = Ratchet(project, change, ledger.rows)
+    old_rows, new_rows = _versions(change, ledger, base)
+    found = detect(Comparison(project, change, _ceilings(old_rows, new_rows)), only)
+    for commit in base.incoming:
+        found = _also_worse_than(Comparison(project, change_between(project.at(commit), change.after)), found, only)
+    verdicts = [ratchet.judge(finding) for finding in found if inside((finding.path, *finding.members))]
+    verdicts = sorted(map(_strictly, verdicts) if request.strict else verdicts, key=lambda v: v.finding.rank)
+    compared, unmeasured, skipped = _files(change, [path for path in change.paths if inside([path])])
+    report = Report(project, request, base, change, compared, verdicts, unmeasured, skipped, loosened=loosened(change))
+    report.added, report.raised = review(old_rows, new_rows, ratchet.placer)
+    _disclose(report, ledger, ratchet)
+    return report
+
+
+def _strictly(verdict: Verdict) -> Verdict:
+    finding = verdict.finding
+    return verdict._replace(finding=finding._replace(level="gate")) if finding.level == "warn" else verdict
+
+
+def _also_worse_than(other: Comparison, found: list[Finding], only: list[str]) -> list[Finding]:
+    shared = {(finding.kind, finding.targets) for finding in detect(other, only)} if found else set()
+    return [finding for finding in found if (finding.kind, finding.targets) in shared]
+
+
+def _versions(change: Change, ledger: Ledger, base: Base) -> tuple[list[Row], list[Row]]:
+    """The ledger's rows before and after the change; none if the change left it alone."""
+    if LEDGER_FILE not in change.paths:
+        return [], []
+    before, after = (side.read(LEDGER_FILE) or b"" for side in (change.before, change.after))
+
+    def rows(content: bytes) -> list[Row]:
+        return Ledger(content.decode("utf-8-sig", errors="replace"), repair=True).rows
+
+    return rows(before), rows(after) if base.tip or base.staged else ledger.rows
+
+
+def _ceilings(old_rows: list[Row], new_rows: list[Row]) -> dict[tuple[str, str], int]:
+    known = {row.text for row in old_rows}
+    fresh = sorted((row for row in new_rows if row.text not in known and row.ours), key=lambda row: row.magnitude)
+    return {(row.kind, row.targets[0]): row.magnitude for row in fresh if len(row.targets) == 1}
+
+
+def _files(change: Change, paths: list[str]) -> tuple[int, list[FileNote], list[FileNote]]:
+    after = change.after
+    renamed = change.renames.keys()
+    sources = [path for path in paths if is_source(path) and path not in renamed]
+    reasons = after.tree.skips.reasons(sources)
+    reasons |= {path: "generated" for path in sources if not reasons[path] and after.facts(path).generated}
+    judged = [path for path in sources if not reasons[path]]
+    unmeasured = [FileNote(path, after.facts(path).problem) for path in judged if after.facts(path).problem]
+    return len(judged), unmeasured, [FileNote(path, why) for path, why in reasons.items() if why]
+
+
+def _disclose(report: Report, ledger: Ledger, ratchet: Ratchet) -> None:
+    """Say which rows were healed or have gone stale, and what else is amiss with the ledger."""
+    used = {verdict.covered_by.row.line for verdict in report.verdicts if verdict.covered_by}
+    met = [*ratchet.touched(), *(placement for verdict in report.verdicts for placement in verdict.placements)]
+    placements = {placement.row.line: placement for placement in met}
+    day = today()
+    placements = {row.line: Placement(row, ()) for row in ledger.rows if row.expired(day)} | placements
+    report.healed = [placement for placement in placements.values() if placement.route]
+    idle = (p for line, p in placements.items() if line not in used and p.row.base_kind in kinds())
+    report.stale = [s for s in (assess(report.project, ratchet.placer, p) for p in idle) if s.status in STALE]
+    report.warnings = [str(line) for line in ledger.malformed]
+    if report.base.staged and used and report.project.prefix + LEDGER_FILE in report.project.repository.status.on_disk:
+        report.warnings.append(f"{LEDGER_FILE} has changes that are not staged. `git add` it to commit the acks too.")
