@@ -1,7 +1,43 @@
-"""How a language handles errors and marks work as not done."""
+"""How a language handles errors and marks work as not done. With the defaults, only TODO comments are found."""
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
+
+from tree_sitter import Node
+
+
+class Handler(NamedTuple):
+    """A language's reading of one place that takes over when something has failed."""
+
+    body: Node | None
+    """A block, or a single statement or expression. None if the construct itself discards the error."""
+    caught: tuple[str, ...] = ()
+    """The types that it catches, as written; none if it catches everything."""
+    variable: str = ""
+    """What it calls the error."""
+    guarded: Node | None = None
+    """The code whose failure it handles: the body of the `try`."""
 
 
 class Faults(NamedTuple):
-    handlers: frozenset[str] = frozenset()
+    handlers: Mapping[str, Callable[[Node], Handler | None]] = {}
+    """By node type, the query that reads a handler. It gives None for what is none, or has a filter (`when`)."""
+    broad: frozenset[str] = frozenset({"Exception", "Throwable"})
+    """The types that stand for any error, without their namespace."""
+    selective: bool = True
+    """Whether a handler can name what it catches. Where it cannot, returning an empty value only warns."""
+    blocks: frozenset[str] = frozenset({"block"})
+    """Nodes that only hold statements. Nested ones are opened too."""
+    idle: str = r"continue|break|return"
+    """A regular expression for a whole statement that does nothing about an error, without white space or `;`."""
+    empty_values: str = r"null|nil|0|-1|\"\"|''|\[\]|\{\}"
+    """The same for the values that pass for a result when they are returned. Booleans are answers, and not listed."""
+    reports: str = ""
+    """Found in a statement that passes on the current error without naming it: `logger.exception`, `$!`."""
+
+    throws: Mapping[str, str] = {}
+    """By node type, a regular expression that the start of a node matches if it raises an error; empty for all."""
+    unfinished: str = ""
+    """Found in a throw that is a placeholder wherever it stands: `todo!`, `TODO(`, `NotImplementedException`."""
+    abstract_by_throwing: bool = False
+    """Whether a method that only throws "not implemented" is the usual way to declare it abstract."""

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from ripwire_py.languages.go_links import FAULTS, LINKS
 from ripwire_py.languages.queries import compact, field_text, in_class, parts, text
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
@@ -98,5 +99,7 @@ GO = Language(
     calls={"call_expression": ("function", "arguments")},
     test_files=r"_test\.go$",
     generated_files=r"\.pb(\.gw)?\.go$|^zz_generated",
+    links=LINKS,
+    faults=FAULTS,
     key_scopes=frozenset({"interface"}),
 )

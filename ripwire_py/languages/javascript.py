@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ripwire_py.languages.javascript_links import FAULTS, LINKS, TSX_LINKS, TYPED_LINKS, listed_exports
 from ripwire_py.languages.queries import child_of_type, compact, field_text, in_class, parts, text
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
@@ -30,6 +31,8 @@ def _exported(node: Node) -> bool:
     holder = node.parent
     while holder is not None and holder.type in _HOLDERS:
         holder = holder.parent
+    if holder is not None and holder.type == "program":
+        return field_text(node, "name") in listed_exports(holder)
     return holder is not None and holder.type == "export_statement"
 
 
@@ -179,6 +182,8 @@ JAVASCRIPT = Language(
     calls={"call_expression": ("function", "arguments"), "new_expression": ("constructor", "arguments")},
     test_files=r"\.(test|spec|cy|stories)(-d)?\.|^tests?\.",
     generated_files=r"[.-]min\.[cm]?js$|\.bundle\.js$|_pb\.(js|d\.ts|ts)$|\.(gen|generated)\.[jt]sx?$",
+    links=LINKS,
+    faults=FAULTS,
 )
 
 TYPESCRIPT = JAVASCRIPT._replace(
@@ -193,6 +198,9 @@ TYPESCRIPT = JAVASCRIPT._replace(
         "public_field_definition": _member,
     },
     strings=JAVASCRIPT.strings - {"jsx_text"},
+    links=TYPED_LINKS,
 )
 
-TSX = TYPESCRIPT._replace(name="tsx", grammar=("tree_sitter_typescript", "language_tsx"), strings=JAVASCRIPT.strings)
+TSX = TYPESCRIPT._replace(
+    name="tsx", grammar=("tree_sitter_typescript", "language_tsx"), strings=JAVASCRIPT.strings, links=TSX_LINKS
+)

@@ -1,7 +1,162 @@
-"""How code in a language refers to other code."""
+"""How code in a language refers to other code.
 
-from typing import NamedTuple
+Every default errs toward silence. A language that names no `identifiers` has no call graph and no dead code, and a
+name that cannot be resolved counts as a use of every definition that bears it.
+"""
+
+import posixpath
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from tree_sitter import Node
+
+Slot = str | int
+"""One child of a node: a field name, else a node type, or an index among the named children (-1 is the last)."""
+Reach = Literal["file", "folder", "project"]
+
+
+def children_at(node: Node, slot: Slot) -> list[Node]:
+    if isinstance(slot, int):
+        named = [child for child in node.named_children if not child.is_extra]
+        return [named[slot]] if -len(named) <= slot < len(named) else []
+    return node.children_by_field_name(slot) or [child for child in node.named_children if child.type == slot]
+
+
+def child_at(node: Node, slot: Slot) -> Node | None:
+    field = node.child_by_field_name(slot) if isinstance(slot, str) else None
+    return field or next(iter(children_at(node, slot)), None)
+
+
+class Import(NamedTuple):
+    """One name that a file takes from a module, or passes on."""
+
+    module: str
+    """As written, for `Links.locate`. Empty for a name of the file itself that it exports."""
+    name: str = ""
+    """What is taken: a name, `*` for all of them, or empty for the module itself."""
+    alias: str = ""
+    """What this file calls it. Empty for `*`, and for what is only passed on."""
+    exported: str = ""
+    """The name under which other files can take it from this one, if any; `*` passes all on."""
+
+
+class Binder(NamedTuple):
+    """A node that declares local variables or parameters. They hide other names from there to the end of the scope."""
+
+    target: Slot | None = None
+    """The name or pattern; None for every named child."""
+    type: Slot | None = None
+    value: Slot | None = None
+    """The declared type, or else a value that calls a class, tells which method `variable.method()` means.
+
+    Inside the value, the name still has its outer meaning.
+    """
+
+
+class Files(Protocol):
+    """What `Links.locate` may ask of a snapshot. Paths are root-relative."""
+
+    def exists(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> bytes | None: ...
+
+    def ending(self, tail: str) -> list[str]:
+        """The files whose path is `tail` or ends in `/tail`. The first such question lists the repository."""
+
+
+Locate = Callable[[str, str, Files], Sequence[str]]
 
 
 class Links(NamedTuple):
-    identifiers: frozenset[str] = frozenset({"identifier"})
+    # Names.
+    identifiers: frozenset[str] = frozenset()
+    """Every node type that is one name: of a variable, function, type, field or constant."""
+    members: Mapping[str, tuple[Slot, Slot]] = {}
+    """By node type, the receiver and the name in `a.b`, `a->b` or `A::b`. Without a receiver the name is bare.
+
+    A call node that holds its own receiver, as in Java and Ruby, belongs here as well as in `Language.calls`.
+    """
+    wrappers: Mapping[str, Slot] = {}
+    """Nodes that stand for the name inside them: `f<T>`, `*T`, `T?`, `(f)`, a type annotation."""
+    labels: Mapping[str, Slot] = {}
+    """By node type, a child that is a name but refers to nothing: the key of a pair, the name of a field."""
+    selves: frozenset[str] = frozenset({"this", "self"})
+    """The texts of receivers that mean the enclosing class or its instance."""
+    supers: frozenset[str] = frozenset({"super"})
+    implicit_self: bool = True
+    """Whether a bare name in a method may mean a member of its class."""
+
+    # Local variables. Leaving these out costs recall and nothing else.
+    scopes: frozenset[str] = frozenset()
+    """Nodes whose end is the end of the locals declared in them: functions, lambdas and blocks, but not classes."""
+    binders: Mapping[str, Binder] = {}
+    patterns: Mapping[str, Slot | None] = {}
+    """Nodes inside a binder's target that hold further names, and in which child; None for every named child."""
+
+    # Calls, beyond `Language.calls`.
+    invocations: Mapping[str, Slot] = {}
+    """Nodes that call the name in this child with arguments that cannot be counted: a JSX element, a macro."""
+    argument_lists: frozenset[str] = frozenset()
+    """The types of argument lists. Where given, arguments of another shape are not counted."""
+    keyword_arguments: Mapping[str, Slot] = {}
+    """By the node type of an argument, the child that names its parameter. One without that child is positional."""
+    spreads: frozenset[str] = frozenset()
+    """Arguments that stand for any number of them."""
+    constructors: frozenset[str] = frozenset()
+    """The methods that run when a class is called. One that is named after its class needs no entry."""
+    stock_members: frozenset[str] = frozenset()
+    """Methods of the standard library that are so common that `x.name()` says nothing about the repository."""
+
+    # Modules.
+    imports: Mapping[str, Callable[[Node], Iterable[Import]]] = {}
+    """By node type, the query that reads imports and exports. The names that it yields are not uses."""
+    locate: Locate | None = None
+    """Given the importing file and a module, the files that make it up, or its folder with a final `/`.
+
+    Nothing means that the module is not in the repository. Without this query, imported names go by `reach`.
+    """
+    separator: str = ""
+    """What joins a module to a submodule, where `module.name` can be one."""
+    reach: Reach = "project"
+    """How far a top-level name is seen without an import."""
+    private_reach: Reach = "project"
+    """How far a symbol that is not public can be used at all. `project` where privacy is only a convention."""
+    family: str = ""
+    """Shared by the languages that call each other by name, as C and C++ do. Empty for the language's own name."""
+
+    # What is used without being named. The strings are regular expressions, searched for; empty matches nothing.
+    entry_functions: str = r"^main$"
+    """The names of top-level symbols that a runtime or a test runner calls."""
+    entry_methods: str = ""
+    """The same for methods: operators, destructors, and those of well-known protocols."""
+    entry_files: str = ""
+    """The paths of files whose public symbols are there for users or a framework."""
+    entry_marks: str = ""
+    """Found in the comments right above a symbol, or in its signature: `override`, `extern`, `//export`."""
+    inert_decorators: str = ""
+    """The decorators that do not register what they decorate. Any other one counts as a use."""
+
+    # What is promised to others.
+    explicit_exports: bool = True
+    """Whether a symbol is public because its author said so. A new one is then never dead."""
+    internal_files: str = ""
+    """The paths of files whose public symbols no other project can use."""
+    internal_source: str = ""
+    """The same, by a file's text."""
+    extra_arguments: bool = False
+    """Whether a call may pass more arguments than there are parameters."""
+    missing_arguments: bool = False
+    """Whether a call may leave out a parameter that has no default."""
+    typed: bool = False
+    """Whether a parameter of another declared type breaks callers, as far as its text can tell."""
+
+
+def by_path(separator: str, *endings: str) -> Locate:
+    """For modules that are spelled like paths: `a.b.C` is found as `a/b/C.java`, beside the importer if it is there."""
+
+    def locate(importer: str, module: str, files: Files) -> list[str]:
+        tails = [module.strip(separator).replace(separator, "/") + ending for ending in endings or ("",)]
+        beside = (posixpath.normpath(posixpath.join(posixpath.dirname(importer), tail)) for tail in tails)
+        return list(filter(files.exists, beside)) or [path for tail in tails for path in files.ending(tail)]
+
+    return locate

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ripwire_py.languages.python_links import FAULTS, LINKS
 from ripwire_py.languages.queries import compact, field_text, in_class, parts, text
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
@@ -117,6 +118,8 @@ PYTHON = Language(
     refuse=_refuse,
     test_files=r"^test_|_tests?\.py$|^tests?\.py$|^conftest\.py$",
     generated_files=r"_pb2(_grpc)?\.pyi?$",
+    links=LINKS,
+    faults=FAULTS,
     key_scopes=frozenset({"class"}),
     own_scope=True,
 )

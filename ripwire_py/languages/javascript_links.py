@@ -1,0 +1,208 @@
+"""References, imports and error handlers in JavaScript and TypeScript."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from ripwire_py.languages.faults import Faults, Handler
+from ripwire_py.languages.links import Binder, Files, Import, Links
+from ripwire_py.languages.queries import child_of_type, compact, field_text, parts, text
+
+_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
+_ENDINGS = (*_SUFFIXES, *(f"/index{suffix}" for suffix in _SUFFIXES))
+_FUNCTIONS = ("arrow_function", "function_expression")
+_LOADERS = (b"require", b"import")
+_COMMON_EXPORT = re.compile(r"(?:module\.)?exports(?:\.([\w$]+))?")
+_STOCK = """add append apply bind call catch clear close concat delete entries every filter find forEach get has
+    includes indexOf join json keys length map match next parse pop push reduce replace set shift slice some sort split
+    test text then toString trim values write"""
+
+
+def _unquoted(node: Node | None) -> str:
+    return text(node).strip("'\"")
+
+
+def _specifiers(clause: Node | None) -> Iterator[tuple[str, str]]:
+    for specifier in parts(clause):
+        name = _unquoted(specifier.child_by_field_name("name"))
+        yield name, _unquoted(specifier.child_by_field_name("alias")) or name
+
+
+def _import(node: Node) -> Iterator[Import]:
+    clause = child_of_type(node, ("import_clause", "import_require_clause"))
+    module = _unquoted(node.child_by_field_name("source") or (clause and clause.child_by_field_name("source")))
+    for part in parts(clause):
+        if part.type == "named_imports":
+            yield from (Import(module, name, alias) for name, alias in _specifiers(part))
+        elif part.type == "namespace_import":
+            yield Import(module, "", text(part.named_child(0)))
+        elif part.type == "identifier":
+            yield Import(module, "default" if node.child_by_field_name("source") else "", text(part))
+
+
+def _export(node: Node) -> Iterator[Import]:
+    module, value = _unquoted(node.child_by_field_name("source")), node.child_by_field_name("value")
+    if clause := child_of_type(node, ("export_clause",)):
+        yield from (Import(module, name, exported=alias) for name, alias in _specifiers(clause))
+    elif namespace := child_of_type(node, ("namespace_export",)):
+        yield Import(module, exported=_unquoted(namespace.named_child(0)))
+    elif module:
+        yield Import(module, "*", exported="*")
+    elif value is not None and value.type == "identifier":
+        yield Import("", text(value), exported="default")
+    elif child_of_type(node, ("default",)) and (declared := node.child_by_field_name("declaration")):
+        yield Import("", field_text(declared, "name"), exported="default")
+
+
+def _properties(holder: Node) -> Iterator[tuple[str, str]]:
+    """The key and the variable of each plain entry of an object or an object pattern."""
+    for entry in parts(holder):
+        value = entry.child_by_field_name("value")
+        if entry.type.startswith("shorthand_"):
+            yield text(entry), text(entry)
+        elif value is not None and value.type == "identifier":
+            yield _unquoted(entry.child_by_field_name("key")), text(value)
+
+
+def _require(node: Node) -> Iterator[Import]:
+    target, call = node.child_by_field_name("name"), node.child_by_field_name("value")
+    call = call.named_child(0) if call is not None and call.type == "await_expression" else call
+    loader = call and call.child_by_field_name("function")
+    if call is None or target is None or loader is None or loader.child_count or loader.text not in _LOADERS:
+        return
+    for module in (_unquoted(part) for part in parts(call.child_by_field_name("arguments")) if part.type == "string"):
+        if target.type == "identifier":
+            yield Import(module, "", text(target))
+        yield from (Import(module, name, alias) for name, alias in _properties(target))
+
+
+def _common_export(node: Node) -> Iterator[Import]:
+    target, value = _COMMON_EXPORT.fullmatch(field_text(node, "left")), node.child_by_field_name("right")
+    if target and value is not None and value.type == "identifier":
+        yield Import("", text(value), exported=target[1] or "default")
+    elif target and value is not None and value.type == "object" and not target[1]:
+        yield from (Import("", name, exported=key) for key, name in _properties(value))
+
+
+@lru_cache(maxsize=1)
+def listed_exports(program: Node) -> frozenset[str]:
+    """The names that a file exports apart from their declarations."""
+    found: list[Import] = []
+    for statement in program.named_children:
+        if statement.type == "export_statement":
+            found += _export(statement)
+        elif statement.type == "expression_statement" and (expression := statement.named_child(0)):
+            found += _common_export(expression)
+    return frozenset(entry.name for entry in found if not entry.module)
+
+
+def _locate(importer: str, module: str, files: Files) -> list[str]:
+    """A relative path; or one from the root or a `src` folder, after an alias such as `@/`."""
+    stem = re.sub(r"\.[cm]?[jt]sx?$", "", module)
+    if module.startswith("."):
+        stems = [posixpath.normpath(posixpath.join(posixpath.dirname(importer), stem))]
+    elif "/" in module:
+        tail, (package, source, _) = re.sub(r"^[@~#]/", "", stem), importer.rpartition("src/")
+        stems = [package + source + tail, f"src/{tail}", tail]
+    else:
+        return []
+    written = (module[len(stem) :],) if stem != module else ()
+    paths = ((place + ending).removeprefix("./") for place in stems for ending in (*written, *_ENDINGS))
+    found = next(filter(files.exists, paths), None)
+    return [found] if found else []
+
+
+def _catch(node: Node) -> Handler:
+    guarded = node.parent and node.parent.child_by_field_name("body")
+    variables = re.findall(r"[\w$]+", field_text(node, "parameter"))
+    return Handler(node.child_by_field_name("body"), (), variables[-1] if variables else "", guarded)
+
+
+def _rejection(call: Node) -> Handler | None:
+    """The function in `promise.catch(f)` or `promise.then(g, f)`."""
+    callee = call.child_by_field_name("function")
+    position = {"catch": 0, "then": 1}.get(field_text(callee, "property")) if callee else None
+    arguments = parts(call.child_by_field_name("arguments")) if position is not None else []
+    if callee is None or len(arguments) - 1 != position or arguments[-1].type not in _FUNCTIONS:
+        return None
+    function = arguments[-1]
+    declared = function.child_by_field_name("parameter") or function.child_by_field_name("parameters")
+    variable = re.search(r"[\w$]+", compact(declared))
+    body = function.child_by_field_name("body")
+    return Handler(body, (), variable[0] if variable else "", callee.child_by_field_name("object"))
+
+
+_LOCALS = ("statement_block", "for_statement", "for_in_statement", "catch_clause", "method_definition")
+_DECLARED = ("function_declaration", "generator_function_declaration", "generator_function")
+
+LINKS = Links(
+    identifiers=frozenset(
+        {"identifier", "property_identifier", "private_property_identifier"}
+        | {"shorthand_property_identifier", "shorthand_property_identifier_pattern"}
+    ),
+    members={"member_expression": ("object", "property")},
+    wrappers={"parenthesized_expression": 0},
+    labels={"pair": "key", "jsx_attribute": 0, "jsx_closing_element": "name", "field_definition": "property"},
+    selves=frozenset({"this"}),
+    implicit_self=False,
+    scopes=frozenset({*_LOCALS, *_DECLARED, *_FUNCTIONS}),
+    binders={
+        "formal_parameters": Binder(),
+        "arrow_function": Binder("parameter"),
+        "variable_declarator": Binder("name", "type", "value"),
+        "for_in_statement": Binder("left"),
+        "catch_clause": Binder("parameter"),
+    },
+    # A name that is taken out of an object is also a use of that member, so object patterns bind nothing.
+    patterns={"assignment_pattern": "left", "array_pattern": None, "rest_pattern": None},
+    invocations={"jsx_opening_element": "name", "jsx_self_closing_element": "name"},
+    argument_lists=frozenset({"arguments"}),
+    spreads=frozenset({"spread_element"}),
+    constructors=frozenset({"constructor"}),
+    stock_members=frozenset(_STOCK.split()),
+    imports={
+        "import_statement": _import,
+        "export_statement": _export,
+        "variable_declarator": _require,
+        "assignment_expression": _common_export,
+    },
+    locate=_locate,
+    reach="file",
+    private_reach="file",
+    family="javascript",
+    entry_functions=r"^(main|default)$",
+    entry_methods=r"^(\[.*|toJSON|toString|valueOf|then|next|return|throw|handleEvent|fetch|ng[A-Z]\w+)$",
+    entry_files=r"(^|/)(index|main|mod|page|layout|route|middleware|[\w.]+\.config)\.\w+$|\.d\.[cm]?ts$|(^|/)pages/",
+    entry_marks=r"\b(override|declare|abstract)\s|@public\b",
+    extra_arguments=True,
+    missing_arguments=True,
+)
+
+TYPED_LINKS = LINKS._replace(
+    identifiers=LINKS.identifiers | {"type_identifier"},
+    members={**LINKS.members, "nested_type_identifier": ("module", "name")},
+    wrappers={**LINKS.wrappers, "type_annotation": 0, "generic_type": "name", "non_null_expression": 0},
+    labels={"pair": "key", "property_signature": "name", "public_field_definition": "name"},
+    scopes=LINKS.scopes | {"function_signature", "method_signature", "abstract_method_signature", "function_type"},
+    binders={**LINKS.binders, **dict.fromkeys(("required_parameter", "optional_parameter"), Binder("pattern", "type"))},
+    invocations={},
+    extra_arguments=False,
+    missing_arguments=False,
+)
+
+TSX_LINKS = TYPED_LINKS._replace(
+    labels={**TYPED_LINKS.labels, "jsx_attribute": 0, "jsx_closing_element": "name"}, invocations=LINKS.invocations
+)
+
+FAULTS = Faults(
+    handlers={"catch_clause": _catch, "call_expression": _rejection},
+    selective=False,
+    blocks=frozenset({"statement_block"}),
+    idle=r"continue|break|return|undefined|void0|",
+    empty_values=r"null|undefined|0|-1|\"\"|''|\[\]|\(?\{\}\)?",
+    throws={"throw_statement": ""},
+    abstract_by_throwing=True,
+)
