@@ -58,9 +58,11 @@ def start() -> str:
 
 
 def project() -> "Project":
+    """The project at `start`, or the one that the C++ tool's spelling opened before it forwarded the command."""
     from ripwire_py.operations.project import open_project
 
-    return open_project(start())
+    opened: Project | None = click.get_current_context().obj
+    return opened or open_project(start())
 
 
 def echo(text: str, *, err: bool = False) -> None:

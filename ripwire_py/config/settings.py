@@ -3,7 +3,7 @@
 import importlib
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
 from ripwire_py.config import sections
@@ -16,6 +16,8 @@ Level = Literal["gate", "warn", "info", "off"]
 
 CONFIG_FILE = "ripwire.toml"
 PYPROJECT_FILE = "pyproject.toml"
+CPP_CONFIG_FILE = ".ripwire_config"
+SETTINGS_FILES = (CONFIG_FILE, PYPROJECT_FILE, CPP_CONFIG_FILE)
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,10 @@ class Settings:
     tables: Mapping[type, Any] = field(default_factory=dict)
     source: str = ""
     """The file that these came from, if any."""
+    warnings: tuple[str, ...] = ()
+
+    def excluding(self, patterns: Collection[str]) -> "Settings":
+        return replace(self, gate=replace(self.gate, exclude=(*self.gate.exclude, *patterns)))
 
     def section(self, schema: type[T]) -> T:
         """The values of one of the tables in `config.sections`."""
@@ -76,8 +82,18 @@ class Settings:
         return values
 
 
-def parse_settings(config: str, pyproject: str) -> Settings:
-    """Settings from the texts of the two files that may hold them. `ripwire.toml` wins whole."""
+def parse_settings(config: str, pyproject: str, cpp_config: str = "") -> Settings:
+    """Settings from the texts of `SETTINGS_FILES`. `ripwire.toml` wins whole over `pyproject.toml`."""
+    settings = _from_toml(config, pyproject)
+    if not cpp_config:
+        return settings
+    from ripwire_py.config.cpp_config import parse_cpp_config
+
+    exclude, warnings = parse_cpp_config(cpp_config, CPP_CONFIG_FILE)
+    return replace(settings.excluding(exclude), warnings=tuple(warnings))
+
+
+def _from_toml(config: str, pyproject: str) -> Settings:
     source = CONFIG_FILE if config.strip() else PYPROJECT_FILE
     if source == PYPROJECT_FILE and "ripwire" not in pyproject:
         return Settings()

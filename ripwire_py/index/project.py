@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from ripwire_py.config.settings import CONFIG_FILE, PYPROJECT_FILE, parse_settings
+from ripwire_py.config.settings import CONFIG_FILE, CPP_CONFIG_FILE, SETTINGS_FILES, parse_settings
 from ripwire_py.errors import RipwireError
 from ripwire_py.git.repository import Repository
 from ripwire_py.index.skips import Skips
@@ -14,7 +14,7 @@ from ripwire_py.storage.files import read_text
 
 LEDGER_FILE = ".ripwire_quality_acks"
 NOTES_FILE = ".ripwire_notes"
-_ROOT_MARKERS = (LEDGER_FILE, NOTES_FILE, CONFIG_FILE)
+_ROOT_MARKERS = (LEDGER_FILE, NOTES_FILE, CONFIG_FILE, CPP_CONFIG_FILE)
 
 
 class Project:
@@ -27,7 +27,7 @@ class Project:
         self.root = self.start if as_root else _find_root(self.start, top)
         self.prefix = "" if self.root == top else f"{self.root.relative_to(top).as_posix()}/"
         """The root's path from the top level of the repository, ready to put before a root-relative path."""
-        self.settings = parse_settings(read_text(self.root / CONFIG_FILE), read_text(self.root / PYPROJECT_FILE))
+        self.settings = parse_settings(*(read_text(self.root / name) for name in SETTINGS_FILES))
         self._commits: dict[str | None, Snapshot] = {}
 
     @property
