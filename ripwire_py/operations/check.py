@@ -18,6 +18,8 @@ from ripwire_py.ledger.placement import Placement
 from ripwire_py.ledger.ratchet import Ratchet, Verdict, path_of
 from ripwire_py.ledger.review import Raised, review
 from ripwire_py.ledger.row import Row, today
+from ripwire_py.notes.book import notebook
+from ripwire_py.notes.status import NoteStanding
 from ripwire_py.operations.loosening import Loosened, loosened
 from ripwire_py.operations.project import places
 
@@ -53,6 +55,8 @@ class Report:
     stale: list[Standing] = field(default_factory=list)
     loosened: list[Loosened] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    notes: dict[str, list[NoteStanding]] = field(default_factory=dict)
+    """The live notes of the open findings, by `Finding.symbol`."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -103,6 +107,10 @@ def check_change(project: Project, request: CheckRequest, base: Base, change: Ch
     report = Report(project, request, base, change, compared, verdicts, unmeasured, skipped, loosened=loosened(change))
     report.added, report.raised = review(old_rows, new_rows, ratchet.placer)
     _disclose(report, ledger, ratchet)
+    if report.findings:
+        book = notebook(project, change.after)
+        report.notes = book.about(finding.symbol for finding in report.findings)
+        report.warnings += book.warnings
     return report
 
 

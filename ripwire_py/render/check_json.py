@@ -6,6 +6,7 @@ from ripwire_py.findings.catalog import kinds
 from ripwire_py.findings.finding import Finding
 from ripwire_py.operations.check import Report
 from ripwire_py.render.ledger import row_json, standing_json
+from ripwire_py.render.notes import rider_json
 from ripwire_py.render.safe import document
 
 _FINDING_FIELDS = ("kind", "symbol", "path", "line", "was", "now", "bar", "origin", "level", "key", "message")
@@ -21,7 +22,9 @@ def report_json(report: Report) -> dict[str, Any]:
         compared=report.compared,
         gating=report.gating,
         acked=report.acked,
-        findings=[finding_json(finding) for finding in report.findings],
+        findings=[
+            finding_json(f) | {"notes": [*map(rider_json, report.notes.get(f.symbol, ()))]} for f in report.findings
+        ],
         unmeasured=[note._asdict() for note in report.unmeasured],
         skipped=[note._asdict() for note in report.skipped],
         ledger={

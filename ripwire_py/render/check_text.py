@@ -8,6 +8,7 @@ from ripwire_py.findings.finding import Finding
 from ripwire_py.git.base import Base
 from ripwire_py.operations.check import Report
 from ripwire_py.render.ledger import row_subject
+from ripwire_py.render.notes import note_line
 from ripwire_py.render.safe import command, count, plain, styled
 
 _COLOURS = {"gate": "red", "warn": "yellow", "info": "dim"}
@@ -75,6 +76,9 @@ def _finding(report: Report, finding: Finding, advised: set[str]) -> Iterator[st
     yield _headline(finding)
     for line in sorted(finding.evidence, key=lambda line: (line.path != finding.path, line.path, line.line)):
         yield f"    {styled(f'{line.path}:{line.line}', 'dim')}  {plain(line.text)}"
+    if finding.symbol not in advised:
+        advised.add(finding.symbol)
+        yield from (f"    {note_line(standing)}" for standing in report.notes.get(finding.symbol, ()))
     if finding.kind not in advised:
         advised.add(finding.kind)
         yield f"    {styled('fix:', 'cyan')} {kinds()[finding.kind].remedy}"

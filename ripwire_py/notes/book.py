@@ -1,0 +1,159 @@
+"""The live notes of given symbols and files, at a cost that follows what is asked and not how many notes there are."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from ripwire_py.errors import RipwireError
+from ripwire_py.identity import keys
+from ripwire_py.index.project import NOTES_FILE, Project
+from ripwire_py.index.snapshot import Snapshot
+from ripwire_py.index.symbol import Symbol
+from ripwire_py.notes.placement import is_bare
+from ripwire_py.notes.row import Note, parse_note
+from ripwire_py.notes.status import LIVE, Assessor, NoteStanding, successors_of
+from ripwire_py.storage.conflicts import has_conflicts, without_markers
+from ripwire_py.storage.files import read_text
+
+_MAX_NAMESAKES = 16
+"""A name or body that more notes share says nothing about where one of them went."""
+
+
+class Notebook:
+    """It never refuses: notes only accompany another answer, so a damaged file gives `warnings`."""
+
+    def __init__(self, project: Project, now: Snapshot) -> None:
+        self._project = project
+        self._now = now
+        self.warnings: list[str] = []
+        try:
+            text = read_text(project.root / NOTES_FILE)
+        except (RipwireError, OSError) as error:
+            text, self.warnings = "", [f"no notes are shown: {error}"]
+        conflicted = has_conflicts(text)
+        if conflicted:
+            self.warnings.append(f"{NOTES_FILE} has conflict markers. Run `ripwire tidy` to keep both sides.")
+        self.lines = without_markers(text) if conflicted else text.split("\n") if text else []
+        self._answers: dict[str, list[NoteStanding]] = {}
+
+    def about(self, targets: Iterable[str]) -> dict[str, list[NoteStanding]]:
+        """The live notes of each symbol id or path, newest first. A file has those of its folders too."""
+        wanted = list(targets)
+        by_file = defaultdict(set)
+        for target in (target for target in wanted if self.lines and target not in self._answers):
+            by_file[target.partition("::")[0]].add(target)
+        for path, asked in by_file.items():
+            self._answers |= self._in_file(path, asked)
+        return {target: self._answers.get(target, []) for target in wanted}
+
+    def in_file(self, path: str) -> list[NoteStanding]:
+        """The live notes of a file and of all its symbols, in source order."""
+        symbols = self._now.facts(path).symbols.values() if self.lines else ()
+        found = self.about([path, *(symbol.id for symbol in symbols)]).values()
+        return list({standing.note.line: standing for standings in found for standing in standings}.values())
+
+    def live(self, numbers: Iterable[int]) -> list[NoteStanding]:
+        """The live notes among those at these indexes of `lines`, wherever they stand."""
+        standings = self._assessor.standings(self._notes(numbers), self._successors)
+        return [standing for standing in standings if standing.status in LIVE]
+
+    def _in_file(self, path: str, asked: set[str]) -> dict[str, list[NoteStanding]]:
+        symbols = [symbol for target in asked if "::" in target and (symbol := self._now.symbol(target))]
+        folders = list(_folders(path)) if path in asked else []
+        numbers = {number for place in (path, *folders) for number in self._by_path.get(place, ())}
+        numbers |= self._renamed_into(path, symbols, path in asked) | self._moved_onto(symbols)
+        notes = [note for note in self._notes(numbers) if self._may_concern(note, asked)]
+        answers: dict[str, list[NoteStanding]] = {target: [] for target in asked}
+        standings = self._assessor.standings(notes, self._successors, [path])
+        for standing in sorted((s for s in standings if s.status in LIVE), key=lambda s: s.note.date, reverse=True):
+            for target in asked.intersection(path if found in folders else found for found in standing.place.ids):
+                answers[target].append(standing)
+        return answers
+
+    def _may_concern(self, note: Note, asked: set[str]) -> bool:
+        """A note whose own symbol is still there is not about another, unless the two share a name."""
+        own = self._now.symbol(note.target) if "::" in note.target else None
+        return own is None or own.id in asked or any(own.name in target for target in asked)
+
+    def _renamed_into(self, path: str, symbols: list[Symbol], with_file: bool) -> set[int]:
+        if not self._some_path_is_gone:
+            return set()
+        endings = tuple({f"::{symbol.qualname.rpartition('::')[2]}" for symbol in symbols})
+        earlier = (old for old in self._assessor.locator.past.forerunners(path) if old in self._by_path)
+        numbers = (number for old in earlier if not self._now.exists(old) for number in self._by_path[old])
+        targets = ((number, self.lines[number].partition("\t")[0]) for number in numbers)
+        return {number for number, target in targets if (target.endswith(endings) if "::" in target else with_file)}
+
+    def _moved_onto(self, symbols: list[Symbol]) -> set[int]:
+        """Notes that name one of these symbols without a path, or that had its name or body in another file."""
+        numbers: set[int] = set()
+        for symbol in symbols:
+            numbers.update(self._by_path.get(symbol.name, ()))
+            cid = keys.file_cids(self._now, symbol.path)[symbol.qualname]
+            for clue in (symbol.qualname, f"{symbol.scope}::{symbol.name}", cid):
+                found = self._by_clue.get(clue, [])
+                numbers.update(found if len(found) <= _MAX_NAMESAKES else ())
+        return numbers
+
+    def _notes(self, numbers: Iterable[int]) -> Iterator[Note]:
+        for number in sorted(numbers):
+            if not self.lines[number].lstrip().startswith("#"):
+                with suppress(ValueError):
+                    yield parse_note(self.lines[number], number + 1)
+
+    @cached_property
+    def _assessor(self) -> Assessor:
+        return Assessor(self._project, self._now)
+
+    @cached_property
+    def _successors(self) -> dict[str, str]:
+        return successors_of(self._notes(n for n, line in enumerate(self.lines) if "\tsupersedes=" in line))
+
+    @cached_property
+    def _targets(self) -> list[tuple[str, str, str]]:
+        return [line[: line.find("\t") + 1 or 1][:-1].partition("::") for line in self.lines]
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[int]]:
+        written = defaultdict(list)
+        for number, (path, _, _) in enumerate(self._targets):
+            written[path].append(number)
+        for odd in [path for path in written if path[:1] in "./ " or path[-1] in "/ " or "\\" in path]:
+            numbers = written.pop(odd)
+            written[self._assessor.locator.normal(odd)] += numbers
+        return written
+
+    @cached_property
+    def _by_clue(self) -> dict[str, list[int]]:
+        """By qualname and by content id."""
+        clues = defaultdict(list)
+        for number, (line, (_, _, qualname)) in enumerate(zip(self.lines, self._targets, strict=True)):
+            clues[qualname].append(number)
+            if (start := line.find("\tcid=") + 5) > 4:
+                clues[line[start : start + 16]].append(number)
+        return clues
+
+    @cached_property
+    def _some_path_is_gone(self) -> bool:
+        on_disk = self._assessor.locator.on_disk
+        return any(not on_disk(path) and (not is_bare(path) or self._was_file(path)) for path in self._by_path)
+
+    def _was_file(self, name: str) -> bool:
+        """`Makefile` looks like a bare name, but only a note that we wrote on a file has both that look and a cid."""
+        return any("\tcid=" in self.lines[number] for number in self._by_path[name])
+
+
+def _folders(path: str) -> Iterator[str]:
+    while path := posixpath.dirname(path).strip("/"):
+        yield path
+
+
+def notebook(project: Project, now: Snapshot | None = None) -> Notebook:
+    """The notes on disk, against a snapshot: the work tree unless another is given."""
+    now = now or project.worktree
+    if Notebook not in now.memo:
+        now.memo[Notebook] = Notebook(project, now)
+    book: Notebook = now.memo[Notebook]
+    return book
