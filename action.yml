@@ -1,0 +1,132 @@
+name: ripwire
+description: Report what a change made worse, as annotations, a job summary and SARIF.
+branding:
+  icon: trending-down
+  color: red
+
+inputs:
+  path:
+    description: The folder to start in, for a root below the top of the repository.
+    default: "."
+  base:
+    description: Compare with the merge-base of this ref. By default, the pull request's target or the pushed range.
+    default: ""
+  strict:
+    description: If true, warnings gate too, and a file that cannot be measured is an error.
+    default: "false"
+  fail:
+    description: If false, findings do not fail the step. A check that could not be made always does.
+    default: "true"
+  sarif:
+    description: "If true, upload the findings to code scanning. Needs `security-events: write`."
+    default: "false"
+  comment:
+    description: "If true, keep the summary in one comment on the pull request. Needs `pull-requests: write`."
+    default: "false"
+
+outputs:
+  exit-code:
+    description: 0 if nothing gates, 2 if something does, 1 if the check could not be made.
+    value: ${{ steps.check.outputs.exit-code }}
+  sarif-file:
+    description: The path of the report as SARIF.
+    value: ${{ steps.check.outputs.sarif-file }}
+  markdown-file:
+    description: The path of the report as Markdown.
+    value: ${{ steps.check.outputs.markdown-file }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    - id: install
+      name: Install ripwire
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/ripwire-venv"
+        bin="$RUNNER_TEMP/ripwire-venv/bin"
+        [ -d "$bin" ] || bin="$RUNNER_TEMP/ripwire-venv/Scripts"
+        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "ripwire=$bin/ripwire-py" >> "$GITHUB_OUTPUT"
+
+    - id: history
+      name: Fetch the history that a shallow checkout lacks
+      shell: bash
+      env:
+        START: ${{ inputs.path }}
+      run: |
+        if [ "$(git -C "$START" rev-parse --is-shallow-repository)" = true ]; then
+          git -C "$START" fetch --quiet --no-tags --unshallow origin \
+            '+refs/heads/*:refs/remotes/origin/*' "$(git -C "$START" rev-parse HEAD)" ||
+            echo "::warning title=ripwire::Could not fetch the history. Check out with fetch-depth: 0."
+        fi
+
+    - uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/ripwire-cache
+        key: ripwire-${{ runner.os }}-${{ github.sha }}
+        restore-keys: ripwire-${{ runner.os }}-
+
+    - id: check
+      name: Check the change
+      shell: bash
+      env:
+        RIPWIRE: ${{ steps.install.outputs.ripwire }}
+        RIPWIRE_CACHE_DIR: ${{ runner.temp }}/ripwire-cache
+        START: ${{ inputs.path }}
+        BASE: ${{ inputs.base }}
+        STRICT: ${{ inputs.strict }}
+      run: |
+        check=("$RIPWIRE" -C "$START" check)
+        [ -z "$BASE" ] || check+=("--base=$BASE")
+        [ "$STRICT" != true ] || check+=(--strict)
+        code=0
+        "${check[@]}" --format github || code=$?
+        echo "exit-code=$code" >> "$GITHUB_OUTPUT"
+        reports="$(mktemp -d "$RUNNER_TEMP/ripwire-reports.XXXXXX")"
+        for format in markdown sarif; do
+          "${check[@]}" --format "$format" > "$reports/ripwire.$format" 2> /dev/null || true
+          # An empty file is no report, and uploading it would close every alert.
+          [ ! -s "$reports/ripwire.$format" ] || echo "$format-file=$reports/ripwire.$format" >> "$GITHUB_OUTPUT"
+        done
+        cat "$reports/ripwire.markdown" >> "$GITHUB_STEP_SUMMARY"
+
+    - if: inputs.sarif == 'true' && steps.check.outputs.sarif-file != ''
+      uses: github/codeql-action/upload-sarif@v4
+      with:
+        sarif_file: ${{ steps.check.outputs.sarif-file }}
+
+    - id: comment
+      name: Comment on the pull request
+      if: inputs.comment == 'true' && github.event.pull_request && steps.check.outputs.markdown-file != ''
+      shell: bash
+      env:
+        GH_TOKEN: ${{ github.token }}
+        NUMBER: ${{ github.event.pull_request.number }}
+        REPORT: ${{ steps.check.outputs.markdown-file }}
+        MARK: "<!-- ripwire ${{ inputs.path }} -->"
+      run: |
+        { echo "$MARK"; cat "$REPORT"; } > "$REPORT.comment"
+        issues="repos/$GITHUB_REPOSITORY/issues"
+        ours='.[] | select(.user.type == "Bot" and (.body | startswith(env.MARK))) | .id'
+        id="$(gh api --paginate "$issues/$NUMBER/comments" --jq "$ours" | tail -n 1)" || id=
+        request=(POST "$issues/$NUMBER/comments")
+        [ -z "$id" ] || request=(PATCH "$issues/comments/$id")
+        gh api --silent --method "${request[@]}" --field "body=@$REPORT.comment" ||
+          echo "::warning title=ripwire::Could not comment. The token needs pull-requests: write, which a fork lacks."
+
+    - id: verdict
+      name: Fail if something gates
+      shell: bash
+      env:
+        CODE: ${{ steps.check.outputs.exit-code }}
+        FAIL: ${{ inputs.fail }}
+      run: |
+        [ "$CODE $FAIL" = "2 false" ] || exit "${CODE:-1}"
