@@ -1,0 +1,1 @@
+"""The MCP server. Its verbs only read."""

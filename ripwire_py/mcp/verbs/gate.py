@@ -1,0 +1,87 @@
+"""The gate and its two sidecars."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ripwire_py.git.base import BaseChoice
+from ripwire_py.index.project import Project
+from ripwire_py.mcp.verb import Answer, Paged, Verb
+from ripwire_py.operations.check import CheckRequest, check
+from ripwire_py.operations.notes import list_notes
+from ripwire_py.operations.tidy import acks
+from ripwire_py.render.check_json import report_json
+from ripwire_py.render.ledger import audit_json
+from ripwire_py.render.notes import notes_json
+
+
+class DeltaArguments(Paged):
+    base: str = Field("", description="Compare with the merge-base of this ref and HEAD. Usually left out.")
+    staged: bool = Field(False, description="Compare the index with HEAD.")
+    range: str = Field("", description="Compare two commits, as A..B.")
+    files: list[str] = Field([], description="Report only under these files and folders.")
+    strict: bool = Field(False, description="Warnings gate too.")
+    show_stale: bool = Field(False, description="List the acks that no longer apply; otherwise they are only counted.")
+
+
+class AcksArguments(Paged):
+    status: Literal[
+        "any", "live", "headroom", "moved", "expired", "target-gone", "finding-gone", "foreign-scope", "unchecked"
+    ] = Field("any", description="Only the acks with this status.")
+
+
+class NotesArguments(Paged):
+    symbol: str = Field("", description="Only the notes on and under this symbol, file or folder.")
+    status: Literal["any", "fresh", "changed", "unverified", "ambiguous", "dangling", "expired", "superseded"] = Field(
+        "any", description="Only the notes with this status."
+    )
+
+
+def _quality_delta(project: Project, arguments: DeltaArguments) -> Answer:
+    base = BaseChoice(arguments.base or None, arguments.staged, arguments.range or None)
+    report = check(project, CheckRequest(base, tuple(arguments.files), arguments.strict))
+    answer: Answer = report_json(report) | {"exit_code": report.exit_code, "stale": len(report.stale)}
+    if not arguments.show_stale:
+        del answer["ledger"]["stale"]
+    return arguments.page(answer, "findings")
+
+
+def _acks(project: Project, arguments: AcksArguments) -> Answer:
+    audit = acks(project)
+    wanted = [standing for standing in audit.standings if arguments.status in ("any", standing.status)]
+    return arguments.page(audit_json(audit._replace(standings=wanted)), "acks")
+
+
+def _notes(project: Project, arguments: NotesArguments) -> Answer:
+    found = list_notes(project, filter(None, [arguments.symbol]), {arguments.status} - {"any"})
+    return arguments.page(notes_json(found), "notes")
+
+
+VERBS = (
+    Verb(
+        "quality_delta",
+        "What the current change made worse: complexity, size, copies, swallowed errors and more, each with a remedy."
+        " Call it before you commit or say that you are done. The change passes when `exit_code` is 0; `compared` is 0"
+        " when no source file differs from the base. Fix each finding whose level is `gate`.",
+        DeltaArguments,
+        _quality_delta,
+        {"base": "object", "compared": "integer", "gating": "integer", "acked": "integer", "findings": "array"},
+    ),
+    Verb(
+        "acks",
+        "The findings that the team accepted, each with its reason, its accepted size and its size now. Call it before"
+        " you refactor code that looks too large, or to review accepted debt.",
+        AcksArguments,
+        _acks,
+        {"acks": "array"},
+    ),
+    Verb(
+        "notes",
+        "The team's field notes, each with its status; `changed` means that the code changed after it was written."
+        " Call it to review the notes of a file or folder. Live notes also come with every symbol that other tools"
+        " describe; only this one lists the dangling, expired and superseded.",
+        NotesArguments,
+        _notes,
+        {"notes": "array"},
+    ),
+)
