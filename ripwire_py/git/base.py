@@ -70,12 +70,11 @@ def _landed_merge_heads(repository: Repository) -> tuple[str, ...]:
 
 
 def _resolve(repository: Repository, ref: str) -> str:
-    commit = repository.commit(ref)
+    """As with `git switch`, the name of a branch that was never checked out means the remote one."""
+    commit = repository.commit(ref) or (_names_branch(ref) and repository.commit(f"origin/{ref}"))
     if commit:
         return commit
     branch = ref.removeprefix("origin/")
-    if branch == ref and repository.commit(f"origin/{ref}"):
-        raise RipwireError(f"unknown ref '{ref}'. Did you mean 'origin/{ref}'?")
     refspec = f" {shlex.quote(f'+{branch}:refs/remotes/origin/{branch}')}" if _names_branch(branch) else ""
     if repository.shallow:
         raise RipwireError(

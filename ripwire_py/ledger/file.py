@@ -34,6 +34,7 @@ class Ledger:
         self.above: dict[int, list[str]] = {}
         """Comments and malformed lines, by the line number of the row below them."""
         self.footer: list[str] = []
+        self._in_header = True
         for number, line in enumerate(without_markers(text) if repair else text.split("\n"), 1):
             self._read(number, line.rstrip("\r"))
 
@@ -41,15 +42,17 @@ class Ledger:
         start = line.lstrip()[:1]
         if line in HEADER and line in self.header:
             return  # A merge of two new ledgers holds the header twice.
-        if not self.rows and (not start or line in HEADER or _OLD_HEADER.match(line)):
+        if self._in_header and (not start or line in HEADER or _OLD_HEADER.match(line)):
             self.header += [*self.footer, line] if start else self.footer
             self.footer = []
+            self._in_header = bool(start) or not self.header
         elif start == "#":
             self.footer.append(line)
         elif start:
             self._read_row(number, line)
 
     def _read_row(self, number: int, line: str) -> None:
+        self._in_header = False
         try:
             self.rows.append(parse_row(line, number))
         except MalformedRowError as error:

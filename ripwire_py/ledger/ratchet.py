@@ -9,7 +9,7 @@ from ripwire_py.findings.catalog import kinds
 from ripwire_py.findings.finding import Finding
 from ripwire_py.git import history
 from ripwire_py.identity import keys
-from ripwire_py.identity.change import Change
+from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.healing import Healed
 from ripwire_py.identity.selectors import plain_qualname
 from ripwire_py.identity.trail import holds
@@ -124,10 +124,17 @@ class Ratchet:
         symbols = [symbol for symbol in (finding.subject, finding.predecessor) if symbol]
         if _KEY_ONLY not in rows or not symbols:
             return set()
-        project, tip = self._project, self._change.after.commit
-        paths = history.earlier_paths(project.repository, tip, project.prefix + symbols[-1].path) if tip else set()
-        symbols += [symbols[-1]._replace(path=path.removeprefix(project.prefix)) for path in paths]
+        symbols += [symbols[0]._replace(path=path) for path in self._earlier_paths(symbols[0].path)]
         return {key for symbol in symbols for key in (keys.key(symbol), *keys.older_keys(symbol))}
+
+    def _earlier_paths(self, path: str) -> set[str]:
+        project, now = self._project, self._change.after
+        if now.commit is None:
+            return set()
+        uncommitted = change_between(project.at(now.commit), now).renames
+        path = next((old for old, new in uncommitted.items() if new == path), path)
+        committed = history.earlier_paths(project.repository, now.commit, project.prefix + path)
+        return {path, *(earlier.removeprefix(project.prefix) for earlier in committed)}
 
     def _valid(self, row: Row, finding: Finding) -> bool:
         return not row.expired(self._today) and row.in_scope(map(path_of, finding.targets))
