@@ -9,6 +9,7 @@ from ripwire_py.languages.queries import child_of_type, parts
 from ripwire_py.languages.spec import Branch, Flow, Language
 
 _TAKES_ELSE = (Flow.IF, Flow.ELSE_IF, Flow.LOOP)
+_SPELLINGS = {"and": "&&", "or": "||"}
 
 
 class _Depth(NamedTuple):
@@ -38,6 +39,8 @@ class Score:
         self._counted: set[int] = set()
 
     def branch(self, node: Node, branch: Branch) -> None:
+        if branch.guard and not child_of_type(node, ("else",)):
+            return
         depth = self._depth_at(node)
         flow = Flow.ELSE_IF if node.id in self._chained else branch.flow
         if flow is Flow.ELSE_IF and self._frames:
@@ -47,7 +50,7 @@ class Score:
         if inner.stack > self.nesting:
             self.nesting, self.deepest_line = inner.stack, node.start_point[0] + 1
         self._frames.append(_Frame(node.end_byte, depth, inner, _head(node, branch)))
-        if flow in _TAKES_ELSE:
+        if flow in _TAKES_ELSE and not branch.guard:
             self._else(node)
 
     def anonymous_function(self, node: Node) -> None:
@@ -55,7 +58,7 @@ class Score:
         self._frames.append(_Frame(node.end_byte, depth, _Depth(depth.level + 1, depth.stack), []))
 
     def jump(self, node: Node, label: str) -> None:
-        if not label or child_of_type(node, (label,)):
+        if (not label or child_of_type(node, (label,))) and self._language.is_jump(node):
             self._add(node, 1, "jump to a label")
 
     def logical(self, node: Node) -> None:
@@ -68,9 +71,9 @@ class Score:
             part, is_operator = pending.pop()
             if not is_operator:
                 pending += self._operands(part)
-            elif part.type != previous:
-                previous = part.type
-                self._add(part, 1, previous)
+            elif (operator := _SPELLINGS.get(part.type, part.type)) != previous:
+                previous = operator
+                self._add(part, 1, part.type)
 
     def _operands(self, node: Node) -> list[tuple[Node, bool]]:
         if node.type in self._language.parentheses:
@@ -90,7 +93,7 @@ class Score:
 
     def _else_arm(self, keyword: Node, following: list[Node]) -> None:
         branch = self._language.branches.get(following[0].type) if len(following) == 1 else None
-        if branch and branch.flow is Flow.IF:
+        if branch and branch.flow is Flow.IF and self._language.else_if:
             self._chained.add(following[0].id)
         else:
             self._add(keyword, 1, "else")
@@ -109,7 +112,7 @@ class Score:
 
 
 def _head(node: Node, branch: Branch) -> list[Span]:
-    spans = []
+    spans = [part.byte_range for part in parts(node) if part.type in branch.head_types] if branch.head_types else []
     for child in branch.head:
         if isinstance(child, str):
             spans += [part.byte_range for part in node.children_by_field_name(child)]

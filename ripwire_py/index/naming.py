@@ -50,6 +50,9 @@ def suffixes(members: list[tuple[str, tuple[Parameter, ...]]]) -> list[str]:
     The only one without a variant keeps the plain name. Others are told apart by variant, then by parameters, and only
     then by their order.
     """
+    if len({variant for variant, _ in members}) == 1:
+        members = [("", parameters) for _, parameters in members]
+    members = [(_label(variant), parameters) for variant, parameters in members]
     variants = Counter(variant for variant, _ in members)
     labels = [variant if variants[variant] == 1 else _describe(variant, params) for variant, params in members]
     alike = len(set(labels)) == 1

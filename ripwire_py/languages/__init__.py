@@ -14,6 +14,16 @@ _RECORDS = {
         ("javascript", "TYPESCRIPT", "ts mts cts"),
         ("javascript", "TSX", "tsx"),
         ("go", "GO", "go"),
+        ("rust", "RUST", "rs"),
+        ("java", "JAVA", "java"),
+        ("csharp", "CSHARP", "cs csx"),
+        ("c", "C", "c"),
+        ("cpp", "CPP", "cpp cc cxx c++ h hpp hh hxx h++ ipp tpp inl"),
+        ("ruby", "RUBY", "rb rake"),
+        ("php", "PHP", "php phtml"),
+        ("kotlin", "KOTLIN", "kt kts"),
+        ("swift", "SWIFT", "swift"),
+        ("bash", "BASH", "sh bash"),
     )
     for suffix in suffixes.split()
 }

@@ -1,10 +1,13 @@
 """Small questions about syntax nodes that several languages ask."""
 
+import re
 from collections.abc import Collection
 
 from tree_sitter import Node
 
 from ripwire_py.languages.spec import CLASS_TYPES, FUNCTION_TYPES, Definition
+
+_BRACKET = re.compile(r"[<(\[{]")
 
 
 def text(node: Node | None) -> str:
@@ -35,3 +38,37 @@ def in_class(enclosing: Definition | None) -> bool:
 
 def in_function(enclosing: Definition | None) -> bool:
     return enclosing is not None and enclosing.type in FUNCTION_TYPES
+
+
+def parts_of_type(node: Node | None, *types: str) -> list[Node]:
+    return [child for child in node.named_children if child.type in types] if node is not None else []
+
+
+def field_parts(node: Node | None, field: str) -> list[Node]:
+    return parts(node.child_by_field_name(field)) if node is not None else []
+
+
+def bare(node: Node | None) -> str:
+    """A type or an annotation without its arguments: `a.List` for `a.List<T>`."""
+    return _BRACKET.split(compact(node), 1)[0]
+
+
+def last_word(name: str) -> str:
+    """`c` for `a.b.c`, `a::b::c` and the like."""
+    return re.split(r"[.:\\]", name)[-1]
+
+
+def if_type(node: Node | None, types: Collection[str]) -> Node | None:
+    return node if node is not None and node.type in types else None
+
+
+def callable_type(enclosing: Definition | None) -> str:
+    return "method" if in_class(enclosing) else "function"
+
+
+def in_interface(enclosing: Definition | None) -> bool:
+    return enclosing is not None and enclosing.type == "interface"
+
+
+def marked(decorators: tuple[str, ...], pattern: str) -> bool:
+    return any(re.fullmatch(pattern, last_word(decorator)) for decorator in decorators)

@@ -10,7 +10,7 @@ from ripwire_py.languages.faults import Faults
 from ripwire_py.languages.links import Links
 
 FUNCTION_TYPES = frozenset({"function", "method"})
-CLASS_TYPES = frozenset({"class", "interface", "struct", "enum"})
+CLASS_TYPES = frozenset({"class", "interface", "struct", "enum", "extension"})
 
 
 class Flow(Enum):
@@ -28,6 +28,10 @@ class Branch(NamedTuple):
     flow: Flow
     head: tuple[str | int, ...] = ()
     """The children that sit at the depth of the statement itself: field names, or indexes among named children."""
+    head_types: tuple[str, ...] = ()
+    """More of them, by node type, where the grammar gives no field."""
+    guard: bool = False
+    """Its `else` is its only arm, and it is no branch without one."""
 
 
 class Parameter(NamedTuple):
@@ -43,7 +47,8 @@ class Definition(NamedTuple):
 
     name: str
     type: str
-    """`function`, `method`, `class`, `interface`, `struct`, `enum`, `type`, `module` or `variable`."""
+    """`function`, `method`, `class`, `interface`, `struct`, `enum`, `type`, `module` or `variable`; or,
+    if it is not listed, `extension` for a block of members."""
     node: Node
     """Its extent, which the content id covers."""
     function: Node | None = None
@@ -58,6 +63,12 @@ class Definition(NamedTuple):
     """Marked as test code in the source, whatever its path."""
     decorators: tuple[str, ...] = ()
     bases: tuple[str, ...] = ()
+    body: Node | None = None
+    """Where the signature ends, if not at the field `body`."""
+    listed: bool = True
+    """False for what only lends its name, which may be empty, to the ids inside it: a namespace, an `impl` block."""
+    scope_name: str = ""
+    """How it is spelled as the scope of a ledger key, if not by its name."""
 
 
 class Language(NamedTuple):
@@ -87,8 +98,14 @@ class Language(NamedTuple):
     parentheses: frozenset[str] = frozenset({"parenthesized_expression"})
     else_clauses: frozenset[str] = frozenset()
     """Nodes that wrap the `else` keyword and what follows it. A bare keyword needs no entry."""
+    else_if: bool = True
+    """Whether an `if` that is all of an `else` continues the chain. Not where arms have no braces to tell the two."""
     jumps: Mapping[str, str] = {}
     """By node type, the type of the child that makes it a jump to a label; empty if it always is one."""
+    is_jump: Callable[[Node], bool] = lambda node: True
+    """A further test, where the grammar gives jumps no node type of their own."""
+    prepare: Callable[[bytes], bytes] = lambda source: source
+    """Hides from the grammar what would derail it. Every offset and line stays."""
     docstring: Callable[[Definition], Node | None] = lambda definition: None
     refuse: Callable[[bytes], str] = lambda source: ""
     """Why the grammar must not be run on this source, if so."""

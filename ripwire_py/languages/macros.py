@@ -1,0 +1,60 @@
+"""The common uses of macros that are not C or C++ as they stand, rewritten in place for the grammars."""
+
+import re
+
+from ripwire_py.languages.preprocessor import COMMENT_OR_STRING, DIRECTIVE_REST, blank, flatten
+
+_MACRO = rb"_*[A-Z][A-Z0-9_]{2,60}+\b"
+_ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]{0,200}+\)){0,200}+\)"
+_KEYWORD = rb"(?:const|volatile|operator|and|or)\b"
+_RULES = (
+    rb"^[ \t]*+#" + DIRECTIVE_REST,
+    rb'R"(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)',
+    COMMENT_OR_STRING,
+    # TEST_CASE("a title", "[tag]") {
+    rb'^[ \t]*+(?:TEST_CASE|SCENARIO)(?P<title>\("[^\n]{1,300}"\))(?=\s*+\{)',
+    # list_for_each(item, list) {
+    rb"^[ \t]++(?P<loop>(?=\w{0,60}?(?i:for_?each))\w++)(?= ?" + _ARGUMENTS + rb"\s*+\{)",
+    # SECTION("a title") {
+    rb"^[ \t]++(?P<section>(?:SECTION|SUBCASE|GIVEN|(?:AND_)?(?:WHEN|THEN))" + _ARGUMENTS + rb")(?=\s*+\{)",
+    # Q_OBJECT, __BEGIN_DECLS, signals:
+    rb"^[ \t]*+(?P<alone>Q_OBJECT|Q_GADGET|[A-Z_]{0,40}(?:BEGIN|END)_(?:C_)?(?:DECLS|NAMESPACE)\w*+|signals:)[ \t]*+$",
+    rb"\b(?:public|protected|private) (?P<slots>slots|Q_SLOTS)(?=:)",
+    # class EXPORT Name {
+    rb"\b(?:class|struct) (?P<export>"
+    + _MACRO
+    + rb"(?:"
+    + _ARGUMENTS
+    + rb")?)(?=\s++(?!final\b)\w++\s*+(?:[:{]|final))",
+    # EXPORT int name(
+    rb"^[ \t]*+(?:(?:static|extern|inline|virtual) ){0,3}(?P<leading>(?:" + _MACRO + rb"[ \t]++){1,3})"
+    rb"(?=(?:const )?(?!" + _KEYWORD + rb")\w[\w:<>]{0,200}+[ \t*&]++(?:const )?[\w(])",
+    # void CALLBACK name(
+    rb"\b(?:void|int|char|bool|long|double)[ *]++(?P<convention>" + _MACRO + rb")(?= \w++\()",
+    # int count GUARDED_BY(mutex);
+    rb"(?<=\s)(?P<trailing>(?=[A-Z_]{0,40}?(?:GUARDED_BY|LOCKS_(?:REQUIRED|EXCLUDED)|LOCK_FUNCTION|NOEXCEPT"
+    rb"|THREAD_SAFETY|ACQUIRED_(?:AFTER|BEFORE)))[A-Z_]++(?:" + _ARGUMENTS + rb")?)",
+    # container_of(pointer, struct name, member)
+    rb", (?P<tag>struct)(?= \w++[,)])",
+)
+_RULE = re.compile(b"|".join(_RULES), re.MULTILINE)
+
+
+def _rewritten(match: re.Match[bytes]) -> bytes:
+    rule = match.lastgroup
+    if rule is None or rule == "fence":
+        return match[0]
+    written = match[rule]
+    if rule == "title":
+        new = b"(_" + re.sub(rb"\W", b"_", written.split(b'"')[1]) + b")"
+    else:
+        new = b"while" if rule == "loop" else blank(written)
+    return (
+        match[0][: match.start(rule) - match.start()]
+        + new.ljust(len(written))
+        + match[0][match.end(rule) - match.start() :]
+    )
+
+
+def prepare(source: bytes) -> bytes:
+    return _RULE.sub(_rewritten, flatten(source))

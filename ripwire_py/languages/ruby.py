@@ -1,0 +1,133 @@
+"""Ruby. A block is an anonymous function, whatever method it is given to."""
+
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from ripwire_py.languages.queries import (
+    callable_type,
+    compact,
+    field_parts,
+    field_text,
+    if_type,
+    in_function,
+    last_word,
+    parts,
+    text,
+)
+from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
+
+_SECTIONS = ("private", "protected", "public", "module_function")
+_PASSING = {
+    "splat_parameter": "rest",
+    "forward_parameter": "rest",
+    "hash_splat_parameter": "keyword-rest",
+    "keyword_parameter": "keyword",
+    "block_parameter": "keyword",
+}
+_TEST_BASES = ("Test", "TestCase", "IntegrationTest", "Spec")
+
+
+@lru_cache(maxsize=16)
+def _hidden(holder: Node) -> set[tuple[str, str]]:
+    """The node type and name of each method that a class makes private: in a section, by name, or as it defines it."""
+    found = set()
+    section = ""
+    for statement in field_parts(holder, "body"):
+        if statement.type == "identifier" and text(statement) in _SECTIONS:
+            section = text(statement)
+        elif statement.type == "method" and section == "private":
+            found.add(("method", field_text(statement, "name")))
+        elif (call := field_text(statement, "method")) in ("private", "private_class_method"):
+            kind = "method" if call == "private" else "singleton_method"
+            found |= {
+                (kind, field_text(one, "name") or text(one).strip(":'\""))
+                for one in field_parts(statement, "arguments")
+            }
+    return found
+
+
+def _method(node: Node, enclosing: Definition | None) -> Definition:
+    name = field_text(node, "name")
+    static = node.type == "singleton_method" or (enclosing is not None and enclosing.type == "extension")
+    public = enclosing is None or (node.type, name) not in _hidden(enclosing.node)
+    kind = "method" if enclosing is not None and enclosing.type == "module" else callable_type(enclosing)
+    return Definition(name, kind, node, node, variant="static" if static else "", public=public)
+
+
+def _class(node: Node, enclosing: Definition | None) -> Definition:
+    owner, _, name = compact(node.child_by_field_name("name")).removeprefix("::").rpartition("::")
+    bases = [compact(base) for base in field_parts(node, "superclass")]
+    test = any(last_word(base) in _TEST_BASES for base in bases)
+    for statement in field_parts(node, "body"):
+        if field_text(statement, "method") in ("include", "prepend", "extend"):
+            bases += map(compact, field_parts(statement, "arguments"))
+    return Definition(name, node.type, node, owner=owner, test=test, bases=tuple(bases))
+
+
+def _singleton_class(node: Node, enclosing: Definition | None) -> Definition:
+    return Definition("", "extension", node, listed=False)
+
+
+def _lambda(value: Node | None) -> Node | None:
+    if value is not None and value.type == "lambda":
+        return value.child_by_field_name("body")
+    return value.child_by_field_name("block") if value and field_text(value, "method") in ("lambda", "proc") else None
+
+
+def _assignment(node: Node, enclosing: Definition | None) -> Definition | None:
+    target = if_type(node.child_by_field_name("left"), ("constant", "identifier"))
+    if target is None:
+        return None
+    if function := _lambda(node.child_by_field_name("right")):
+        return Definition(text(target), "function", node, function, public=target.type == "constant")
+    is_constant = target.type == "constant" and not in_function(enclosing)
+    return Definition(text(target), "variable", node) if is_constant else None
+
+
+def _parameters(definition: Definition) -> tuple[Parameter, ...]:
+    arrow = if_type(definition.node.child_by_field_name("right"), ("lambda",))
+    return tuple(map(_parameter, field_parts(arrow or definition.function, "parameters")))
+
+
+def _parameter(node: Node) -> Parameter:
+    required = node.type in ("identifier", "destructured_parameter", "keyword_parameter") and len(parts(node)) < 2
+    return Parameter(field_text(node, "name") or compact(node), _PASSING.get(node.type, "positional"), not required)
+
+
+RUBY = Language(
+    name="ruby",
+    grammar=("tree_sitter_ruby", "language"),
+    definitions={
+        "method": _method,
+        "singleton_method": _method,
+        "class": _class,
+        "module": _class,
+        "singleton_class": _singleton_class,
+        "assignment": _assignment,
+    },
+    parameters=_parameters,
+    lambdas=frozenset({"block", "do_block"}),
+    branches={
+        **dict.fromkeys(("if", "unless", "if_modifier", "unless_modifier"), Branch(Flow.IF, ("condition",))),
+        **dict.fromkeys(("while", "until", "while_modifier", "until_modifier"), Branch(Flow.LOOP, ("condition",))),
+        "elsif": Branch(Flow.ELSE_IF, ("condition",)),
+        "for": Branch(Flow.LOOP, ("value",)),
+        "case": Branch(Flow.SWITCH, ("value",)),
+        "case_match": Branch(Flow.SWITCH, ("value",)),
+        "rescue": Branch(Flow.CATCH),
+        "rescue_modifier": Branch(Flow.CATCH, ("body",)),
+        "conditional": Branch(Flow.TERNARY, ("condition",)),
+    },
+    else_clauses=frozenset({"else"}),
+    else_if=False,
+    logical=frozenset({"binary"}),
+    operators=frozenset({"&&", "||", "and", "or"}),
+    parentheses=frozenset({"parenthesized_statements"}),
+    comments=frozenset({"comment"}),
+    strings=frozenset({"string", "heredoc_body", "regex", "string_array", "subshell", "character"}),
+    calls={"call": ("method", "arguments")},
+    test_files=r"^test_|_(test|spec)\.rb$",
+    generated_files=r"_pb\.rb$",
+    key_scopes=frozenset({"class", "module"}),
+)
