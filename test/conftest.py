@@ -26,6 +26,7 @@ def _isolated(monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_TEST_FSYNC", "0")
     monkeypatch.setenv("PYTHONPATH", str(CHECKOUT))
+    monkeypatch.setenv("RIPWIRE_MODEL_DIR", os.path.join(os.devnull, "no-model"))
     monkeypatch.setenv("RIPWIRE_DEBUG", "1")
 
 

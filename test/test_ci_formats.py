@@ -5,11 +5,11 @@ import subprocess
 from importlib import resources
 from urllib.parse import unquote
 
+import hostile
 import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-import hostile
 from support import LEDGER, RIPWIRE, SIZE_ONLY, heavy
 
 ONE_KIND = ("--kind", "complexity")

@@ -1,8 +1,8 @@
 import os
 
 import pytest
-from mcp_support import mcp_client
 
+from mcp_support import mcp_client
 from support import Repo, heavy
 
 

@@ -37,6 +37,8 @@ class Finding(NamedTuple):
     """The most telling first. One in the finding's own file should be a line that the change touched."""
     minor: bool = False
     """It would gate but for its small growth, so it does once it outgrows an ack."""
+    group: str = ""
+    """Of the open findings of one kind and group, only the first that was detected is reported."""
     subject: Symbol | None = None
     predecessor: Symbol | None = None
     acked_at: int | None = None

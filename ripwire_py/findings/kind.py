@@ -61,6 +61,8 @@ class Comparison:
         self.change = change
         self.ceilings = ceilings or {}
         """By kind and id, the magnitudes of the rows that this same change wrote."""
+        self.warnings: list[str] = []
+        """For a detector to say what it could not look at."""
         self._limits: dict[str, Limits] = {}
 
     def limits(self, path: str) -> Limits:

@@ -44,7 +44,7 @@ def assess(project: Project, placer: Placer, placement: Placement) -> Standing:
     reading = kind.read(kind, project, placer.now, ids) if kind.read else None
     if reading is None:
         return _unmeasured(placement, "this kind is not measured on its target" if kind.read else "")
-    return _measured(placement, reading, may_lower=not kind.grace, foreign=_foreign_and_unchanged(placer, placement))
+    return _measured(placement, reading, lapses=bool(kind.grace), foreign=_foreign_and_unchanged(placer, placement))
 
 
 def _unmeasured(placement: Placement, why: str) -> Standing:
@@ -59,11 +59,13 @@ def _foreign_and_unchanged(placer: Placer, placement: Placement) -> bool:
     return any(keys.cid(placer.now, symbol) == placement.row.cid for symbol in symbols)
 
 
-def _measured(placement: Placement, reading: Reading, *, may_lower: bool, foreign: bool) -> Standing:
+def _measured(placement: Placement, reading: Reading, *, lapses: bool, foreign: bool) -> Standing:
     row, now = placement.row, reading.now
     if not reading.holds and not foreign:
         return Standing(placement, "finding-gone", now)
-    lower_to = now if may_lower and not foreign and 0 < now < row.magnitude else None
+    if lapses and now > row.magnitude:
+        return Standing(placement, "expired", now, "it has lapsed")
+    lower_to = now if not (lapses or foreign) and 0 < now < row.magnitude else None
     if not row.in_scope(map(path_of, placement.ids)):
         return Standing(placement, "foreign-scope", now, f"it holds only inside {', '.join(row.scopes)}", lower_to)
     detail = "the code has outgrown it" if now > row.magnitude and not foreign else ""

@@ -98,20 +98,32 @@ def check_change(project: Project, request: CheckRequest, base: Base, change: Ch
     ledger = read_ledger(project)
     ratchet = Ratchet(project, change, ledger.rows)
     old_rows, new_rows = _versions(change, ledger, base)
-    found = detect(Comparison(project, change, _ceilings(old_rows, new_rows)), only)
+    comparison = Comparison(project, change, _ceilings(old_rows, new_rows))
+    found = detect(comparison, only)
     for commit in base.incoming:
         found = _also_worse_than(Comparison(project, change_between(project.at(commit), change.after)), found, only)
-    verdicts = [ratchet.judge(finding) for finding in found if inside((finding.path, *finding.members))]
+    verdicts = _one_per_group(ratchet.judge(finding) for finding in found if inside((finding.path, *finding.members)))
     verdicts = sorted(map(_strictly, verdicts) if request.strict else verdicts, key=lambda v: v.finding.rank)
     compared, unmeasured, skipped = _files(change, [path for path in change.paths if inside([path])])
     report = Report(project, request, base, change, compared, verdicts, unmeasured, skipped, loosened=loosened(change))
     report.added, report.raised = review(old_rows, new_rows, ratchet.placer)
+    report.warnings += [*project.settings.warnings, *comparison.warnings]
     _disclose(report, ledger, ratchet)
     if report.findings:
         book = notebook(project, change.after)
         report.notes = book.about(finding.symbol for finding in report.findings)
         report.warnings += book.warnings
     return report
+
+
+def _one_per_group(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    kept: dict[object, Verdict] = {}
+    for position, verdict in enumerate(verdicts):
+        finding = verdict.finding
+        kept.setdefault(
+            (finding.kind, finding.group) if finding.group and not verdict.covered_by else position, verdict
+        )
+    return list(kept.values())
 
 
 def _strictly(verdict: Verdict) -> Verdict:
@@ -163,6 +175,6 @@ def _disclose(report: Report, ledger: Ledger, ratchet: Ratchet) -> None:
     report.healed = [placement for placement in placements.values() if placement.route]
     idle = (p for line, p in placements.items() if line not in used and p.row.base_kind in kinds())
     report.stale = [s for s in (assess(report.project, ratchet.placer, p) for p in idle) if s.status in STALE]
-    report.warnings = [str(line) for line in ledger.malformed]
+    report.warnings += [str(line) for line in ledger.malformed]
     if report.base.staged and used and report.project.prefix + LEDGER_FILE in report.project.repository.status.on_disk:
         report.warnings.append(f"{LEDGER_FILE} has changes that are not staged. `git add` it to commit the acks too.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import NamedTuple
 
-from ripwire_py.config.settings import CONFIG_FILE, PYPROJECT_FILE, Gate, Limits, Settings, merged, parse_settings
+from ripwire_py.config.settings import SETTINGS_FILES, Gate, Limits, Settings, merged, parse_settings
 from ripwire_py.errors import RipwireError
 from ripwire_py.findings.catalog import kinds
 from ripwire_py.identity.change import Change
@@ -22,7 +22,7 @@ class Loosened(NamedTuple):
 
 def loosened(change: Change) -> list[Loosened]:
     found = list(_newly_skipped(change))
-    if CONFIG_FILE in change.paths or PYPROJECT_FILE in change.paths:
+    if any(name in change.paths for name in SETTINGS_FILES):
         old, new = _settings(change.before), _settings(change.after)
         found += [*_gate(old.gate, new.gate), *_tables(old, new)]
     return found
@@ -31,7 +31,7 @@ def loosened(change: Change) -> list[Loosened]:
 def _settings(snapshot: Snapshot) -> Settings:
     """Settings that cannot be read were never in force, so the defaults stand in for them."""
     try:
-        return parse_settings(*(decode(snapshot.read(name) or b"", name) for name in (CONFIG_FILE, PYPROJECT_FILE)))
+        return parse_settings(*(decode(snapshot.read(name) or b"", name) for name in SETTINGS_FILES))
     except RipwireError:
         return Settings()
 
