@@ -1,0 +1,210 @@
+"""Each command imports its own operation, so that `find` loads no parser."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ripwire_py.cli import options
+from ripwire_py.rules.rule import SEVERITIES
+from ripwire_py.storage.files import MAX_FILE_BYTES, decode
+
+_INCOMPLETE, _REJECTED = 1, 2
+_REVIEWS = ("promote", "reject", "downweight", "confirm")
+
+
+@click.group("rule")
+@options.start_option
+def command() -> None:
+    """Keep the team's rules in .ripwire_rules/, and find those that apply.
+
+    \b
+    Examples:
+      ripwire rule import ../writ/bible
+      ripwire rule find "add an endpoint that takes a file upload"
+    """
+
+
+@command.command("find")
+@click.argument("words", nargs=-1, metavar="[QUERY]...")
+@click.option("--for", "subjects", metavar="SELECTOR", multiple=True, help="Add the rules of this path or symbol.")
+@click.option("--domain", default="", metavar="NAME", help="Search only this domain.")
+@click.option("--budget", type=click.IntRange(0), metavar="TOKENS", help="Deliver at most this much.")
+@click.option("--limit", type=click.IntRange(0, 10_000), metavar="N", help="Take at most N rules from the search.")
+@click.option("--full", is_flag=True, help="Include examples, rationale and edges.")
+@click.option("--no-semantic", "semantic", flag_value=False, default=True, help="Search by words alone.")
+@click.option("--no-always", "always", flag_value=False, default=True, help="Show only what matches.")
+@options.format_option()
+@options.start_option
+def find(words: tuple[str, ...], output: str, **request: Any) -> None:
+    """Print the rules that always apply, and those that fit a task, a path or a symbol.
+
+    \b
+    Examples:
+      ripwire rule find "retry a failed payment call"
+      ripwire rule find --for src/billing/invoice.py --no-always
+    """
+    from ripwire_py.operations import rules
+    from ripwire_py.render.rules import delivery_json, delivery_text
+
+    delivery = rules.find(options.project(), rules.RuleRequest(" ".join(words), **request))
+    options.show(output, delivery, delivery_text, delivery_json)
+
+
+@command.command("list")
+@click.option("--domain", default="", metavar="NAME", help="List only this domain.")
+@options.format_option()
+@options.start_option
+def list_(domain: str, output: str) -> int:
+    """List every rule and where it applies. Exits 1 if a rule cannot be read.
+
+    \b
+    Example:
+      ripwire rule list --domain security
+    """
+    from ripwire_py.operations.rule_audit import list_rules
+    from ripwire_py.render.rule_catalog import catalog_json, catalog_text
+
+    catalog = list_rules(options.project(), domain)
+    options.show(output, catalog, catalog_text, catalog_json)
+    return _INCOMPLETE if any(problem.fatal for problem in catalog.problems) else 0
+
+
+@command.command("show")
+@click.argument("rule_id", metavar="ID")
+@options.format_option()
+@options.start_option
+def show(rule_id: str, output: str) -> None:
+    """Print one rule in full.
+
+    \b
+    Example:
+      ripwire rule show NET-TIMEOUT-001
+    """
+    from ripwire_py.operations.rule_audit import show_rule
+    from ripwire_py.render.rule_catalog import shown_json, shown_text
+
+    options.show(output, show_rule(options.project(), rule_id), shown_text, shown_json)
+
+
+@command.command("import")
+@click.argument("path", type=click.Path(readable=False))
+@click.option("--force", is_flag=True, help="Replace rules that have the same id and differ.")
+@click.option("--dry-run", is_flag=True, help="Report, and write nothing.")
+@options.format_option()
+@options.start_option
+def import_(path: str, force: bool, dry_run: bool, output: str) -> int:
+    """Copy rules from a file or folder in either of Writ's formats. Exits 1 if any was left out.
+
+    \b
+    Example:
+      ripwire rule import ../writ/bible
+    """
+    from ripwire_py.operations.rule_import import import_rules
+    from ripwire_py.render.rule_life import import_json, import_text
+
+    result = import_rules(options.project(), path, force=force, dry_run=dry_run)
+    options.show(output, result, import_text, import_json)
+    return 0 if result.complete else _INCOMPLETE
+
+
+def _edges(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> list[dict[str, str]]:
+    if not all(":" in edge for edge in typed):
+        raise click.BadParameter("write it as TYPE:ID, as in SUPERSEDES:NET-001.")
+    return [dict(zip(("type", "target"), edge.split(":", 1), strict=True)) for edge in typed]
+
+
+@command.command("propose")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, readable=False, allow_dash=True))
+@click.option("--id", metavar="ID", help="Its id, which names its file.")
+@click.option("--trigger", help="When it applies.")
+@click.option("--statement", help="What must be done.")
+@click.option("--violation", help="An example that breaks it.")
+@click.option("--pass", help="An example that keeps it.")
+@click.option("--rationale", help="Why.")
+@click.option("--domain", metavar="NAME", help="Its subject.")
+@click.option("--severity", type=click.Choice(SEVERITIES, case_sensitive=False), help="How much it matters.")
+@click.option("--target", "targets", metavar="SELECTOR", multiple=True, help="A symbol or path that it is about.")
+@click.option("--glob", "paths", metavar="PATTERN", multiple=True, help="A .gitignore pattern of files that it covers.")
+@click.option("--edge", "edges", metavar="TYPE:ID", multiple=True, callback=_edges, help="A link to another rule.")
+@click.option("--always", is_flag=True, help="It applies to all work.")
+@click.option("--mandatory", is_flag=True, help="It applies to all work, and no budget cuts it.")
+@click.option("--enforced-by", "mechanical_enforcement_path", help="The tool that enforces a mandatory rule.")
+@click.option("--dry-run", is_flag=True, help="Run the checks, and write nothing.")
+@options.format_option()
+@options.start_option
+def propose(file: str | None, dry_run: bool, output: str, **fields: Any) -> int:
+    """Add a provisional rule, from options or from FILE (- for standard input). Exits 2 if a check rejects it.
+
+    \b
+    Example:
+      ripwire rule propose --id NET-TIMEOUT-001 --trigger "When adding an HTTP call." \\
+          --statement "Pass an explicit timeout."
+    """
+    from ripwire_py.operations import rule_life
+    from ripwire_py.render.rule_life import verdict_json, verdict_text
+
+    if bool(file) == any(fields.values()):
+        raise click.UsageError("give either FILE, or the rule as options such as --id, --trigger and --statement.")
+    text = _text_of(file) if file else rule_life.draft({"id": None} | fields)
+    verdict = rule_life.propose(options.project(), text, file or "-", dry_run=dry_run)
+    options.show(output, verdict, verdict_text, verdict_json)
+    return _REJECTED if verdict.objections else 0
+
+
+def _text_of(file: str) -> str:
+    if file == "-":
+        return decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
+    with Path(options.start(), file).open("rb") as stream:
+        return decode(stream.read(MAX_FILE_BYTES + 1), file)
+
+
+@command.command("review")
+@click.argument("rule_id", metavar="[ID]", required=False)
+@click.option("--promote", is_flag=True, help="Accept a proposal.")
+@click.option("--reject", is_flag=True, help="Delete a proposal.")
+@click.option("--downweight", is_flag=True, help="Lower a rule's confidence by one step.")
+@click.option("--confirm", is_flag=True, help="Record that a rule still holds today.")
+@options.format_option()
+@options.start_option
+def review(rule_id: str | None, output: str, **flags: bool) -> None:
+    """List the rules that need a person's decision, or make one.
+
+    \b
+    Examples:
+      ripwire rule review
+      ripwire rule review NET-TIMEOUT-001 --promote
+    """
+    from ripwire_py.operations import rule_audit, rule_life
+    from ripwire_py.render.rule_catalog import catalog_json, queue_text, shown_json, shown_text
+    from ripwire_py.render.rule_life import outcome_json, outcome_text
+
+    actions = [action for action in _REVIEWS if flags[action]]
+    if len(actions) > (1 if rule_id else 0):
+        raise click.UsageError("give an ID and one of --promote, --reject, --downweight and --confirm.")
+    if not rule_id:
+        options.show(output, rule_audit.review_queue(options.project()), queue_text, catalog_json)
+    elif actions:
+        options.show(output, rule_life.review(options.project(), rule_id, actions[0]), outcome_text, outcome_json)
+    else:
+        options.show(output, rule_audit.show_rule(options.project(), rule_id), shown_text, shown_json)
+
+
+@command.command("feedback")
+@click.argument("rule_id", metavar="ID")
+@click.argument("signal", type=click.Choice(["positive", "negative"], case_sensitive=False))
+@options.format_option()
+@options.start_option
+def feedback(rule_id: str, signal: str, output: str) -> None:
+    """Record that a rule helped, or that it misled. Enough of the first graduates it.
+
+    \b
+    Example:
+      ripwire rule feedback NET-TIMEOUT-001 positive
+    """
+    from ripwire_py.operations import rule_life
+    from ripwire_py.render.rule_life import outcome_json, outcome_text
+
+    outcome = rule_life.feedback(options.project(), rule_id, helped=signal == "positive")
+    options.show(output, outcome, outcome_text, outcome_json)

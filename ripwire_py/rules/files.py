@@ -1,0 +1,33 @@
+"""Finding rule files, and telling cheaply whether one has changed."""
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+_SUFFIXES = (".md", ".markdown")
+_SETTLE_NS = 2_000_000_000
+
+
+def markdown_files(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Each with its path from the folder. Links to folders are given too, and not followed."""
+    pending = [""]
+    while pending:
+        prefix = pending.pop()
+        with os.scandir(folder / prefix) as entries:
+            visible = [entry for entry in entries if not entry.name.startswith(".")]
+        for entry in visible:
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(f"{prefix}{entry.name}/")
+            elif entry.name.lower().endswith(_SUFFIXES) or entry.is_dir():
+                yield prefix + entry.name, entry
+
+
+def stamp(entry: os.DirEntry[str]) -> str:
+    """Changes with every edit. It is empty while the file is so new that its clock may not have ticked yet."""
+    try:
+        info = entry.stat(follow_symlinks=False)
+    except OSError:
+        return ""
+    settled = time.time_ns() - info.st_ctime_ns > _SETTLE_NS
+    return f"{info.st_mtime_ns} {info.st_ctime_ns} {info.st_size} {info.st_ino}" if settled else ""
