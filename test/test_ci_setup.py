@@ -161,7 +161,8 @@ def test_a_push_is_judged_from_its_fork_point(hooked):
 def test_try_repo_blocks_a_real_commit(repo, monkeypatch):
     monkeypatch.delenv("PYTHONPATH")
     repo.commit({"a.py": heavy(complexity=18)})
-    executable(repo.path / ".git/hooks/pre-commit", shlex.join([*PRE_COMMIT, "try-repo", str(CHECKOUT), "ripwire"]))
+    trial = [*PRE_COMMIT, "try-repo", "--ref", Repo(CHECKOUT).git("rev-parse", "HEAD"), str(CHECKOUT), "ripwire"]
+    executable(repo.path / ".git/hooks/pre-commit", shlex.join(trial))
     repo.write("a.py", heavy(complexity=24))
     done = run(["git", "commit", "-am", "worse"], repo.path)
     assert done.returncode == 1 and "18 → 24" in done.stderr, done.stderr

@@ -17,6 +17,8 @@ from ripwire_py.version import __version__
 CANNOT = 1
 INTERRUPTED = 130
 
+_CPP_VERBS = ("--quality-", "--notes", "--note-add", "--for=", "--expand", "--edit-check", "--mcp", "--top-k")
+
 
 class _Commands(click.Group):
     """Imports a command only when it is run."""
@@ -48,6 +50,7 @@ def cli() -> None:
     Examples:
       ripwire check
       ripwire ack Cart.total -m "one branch for each tax rule"
+      ripwire . --quality-delta          the C++ ripwire's spelling works too
 
     Exit codes: 0 nothing gates, 2 something gates, 1 could not do it.
     """
@@ -83,11 +86,35 @@ def run(arguments: list[str]) -> int:
         return _fail(f"internal error: {error!r}. Run it with RIPWIRE_DEBUG=1 for the traceback, and report it.")
 
 
-def _dispatch(arguments: list[str]) -> int:
-    from ripwire_py.cli.legacy import legacy_command
+def _dispatch(arguments: list[str], project: object = None) -> int:
+    if project is None and _in_cpp_spelling(arguments):
+        return _translated(arguments)
+    return int(cli.main(arguments, prog_name="ripwire", standalone_mode=False, obj=project) or 0)
 
-    command = legacy_command(arguments, cli.list_commands(click.Context(cli))) or cli
-    return int(command.main(arguments, prog_name="ripwire", standalone_mode=False) or 0)
+
+def _in_cpp_spelling(arguments: list[str]) -> bool:
+    """`ripwire DIR --flag=value`. A folder that has the name of a command is meant only beside a flag of that tool."""
+    if not arguments or arguments[0].startswith("-C") or arguments[0] in ("-h", "--help", "--version"):
+        return False
+    first = arguments[0]
+    flagged = any(word.startswith(_CPP_VERBS) for word in arguments)
+    if first in cli.list_commands(click.Context(cli)):
+        return flagged and os.path.isdir(first)
+    return flagged or first.startswith("--") or "/" in first or os.path.isdir(first)
+
+
+def _translated(arguments: list[str]) -> int:
+    from ripwire_py.compat.answer import Forward
+    from ripwire_py.compat.translate import translate
+
+    answer = translate(arguments, terminal=sys.stdout.isatty())
+    if isinstance(answer, Forward):
+        return _dispatch(answer.arguments, answer.project)
+    if answer.out:
+        echo(answer.out)
+    for remark in answer.remarks:
+        echo(f"ripwire: {plain(remark)}", err=True)
+    return answer.code
 
 
 def _fail(message: str) -> int:

@@ -1,0 +1,1 @@
+"""The C++ ripwire's flags and output, as a translation onto our operations."""

@@ -1,0 +1,55 @@
+"""`--notes` and `--note-add`, and a note as the C++ tool shows it."""
+
+from itertools import groupby
+from typing import Any
+
+from ripwire_py.compat.answer import Answer, Forward
+from ripwire_py.compat.flags import Flags, selector
+from ripwire_py.compat.xml import cdata, element, present
+from ripwire_py.errors import RipwireError
+from ripwire_py.index.project import Project
+from ripwire_py.notes.status import NoteStanding
+from ripwire_py.operations.notes import NoteRequest, add_note, list_notes
+from ripwire_py.render.safe import plain
+
+_SIGNS_OF_A_REASON = ("because", "chose", "over", "instead", "broke", "->", "vs", "due to")
+_TIP = "tip: a note serves longest when it says why, as in 'chose X over Y because Z'."
+
+
+def listing(project: Project, flags: Flags) -> Answer | Forward:
+    if output := flags.output():
+        return Forward(project, ["note", "list", "--format", output])
+    standings, warnings = list_notes(project)
+    groups = [list(group) for _, group in groupby(standings, key=lambda standing: standing.target)]
+    dangling = [group[0].place.state == "gone" for group in groups]
+    targets = (
+        element("target", {"id": group[0].target, "dangling": lost}, map(note_xml, group))
+        for group, lost in zip(groups, dangling, strict=True)
+    )
+    legend = f"<!-- ripwire field notes: notes={len(standings)} targets={len(groups)} dangling={sum(dangling)} -->"
+    return Answer(element("ctx", {}, [legend, f"<notes>{''.join(targets)}</notes>"]), warnings)
+
+
+def add(project: Project, flags: Flags) -> Answer | Forward:
+    target, separator, text = flags.value("--note-add").partition(": ")
+    if not (separator and target.strip()) or len(flags.given["--note-add"]) > 1:
+        raise RipwireError('--note-add takes one "TARGET: text", with a space after the colon.')
+    if output := flags.output():
+        return Forward(project, ["note", "add", "--format", output, "--", selector(target.strip()), text])
+    (standing,), warnings = add_note(project, NoteRequest(selector(target.strip()), text))
+    tips = [] if any(sign in text.lower() for sign in _SIGNS_OF_A_REASON) else [_TIP]
+    return Answer("\t".join(map(plain, standing.note[:5])).rstrip("\t"), [*warnings, *tips])
+
+
+def note_xml(standing: NoteStanding) -> str:
+    return element("note", _attributes(standing), [cdata(standing.note.text)])
+
+
+def note_json(standing: NoteStanding) -> dict[str, Any]:
+    return present(_attributes(standing)) | {"text": standing.note.text}
+
+
+def _attributes(standing: NoteStanding) -> dict[str, Any]:
+    note = standing.note
+    status = None if standing.status in ("fresh", "unverified", "dangling") else standing.status
+    return {"d": note.date, "sha": note.sha[:7] or None, "branch": note.branch or None, "status": status}

@@ -1,0 +1,35 @@
+"""One line of XML in which users' text stays text."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ripwire_py.render.safe import plain
+
+
+def element(tag: str, attributes: Mapping[str, Any], children: Iterable[str] = ()) -> str:
+    """An attribute that is None is left out, and a truth value is 1 or 0."""
+    values = ((name, int(value) if isinstance(value, bool) else value) for name, value in present(attributes).items())
+    start = tag + "".join(f' {name}="{html.escape(_legal(str(value)))}"' for name, value in values)
+    inside = "".join(children)
+    return f"<{start}>{inside}</{tag}>" if inside else f"<{start}/>"
+
+
+def cdata(text: str) -> str:
+    """Line breaks and tabs stay, so that code can be read. Other controls are spelled out: XML cannot hold them."""
+    legal = re.sub(r"[^\n\t]+", lambda run: _legal(run[0]), text)
+    return f"<![CDATA[{legal.replace(']]>', ']]]]><![CDATA[>')}]]>"
+
+
+def present(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in attributes.items() if value is not None}
+
+
+def compact(data: Mapping[str, Any]) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def _legal(text: str) -> str:
+    return plain(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
