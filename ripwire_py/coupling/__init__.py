@@ -1,0 +1,1 @@
+"""What changes together, learned from git history."""

@@ -1,0 +1,153 @@
+"""The companions that a change lacks, by the history of its base."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from ripwire_py.coupling.files import Coupling
+from ripwire_py.coupling.rules import Rule
+from ripwire_py.identity.change import Change
+from ripwire_py.index.symbol import Symbol
+
+if TYPE_CHECKING:
+    from ripwire_py.coupling.keys import KeyRecord
+
+COSMETIC, KEYS, MUTED = "cosmetic", "keys", "muted"
+
+
+class Hole(NamedTuple):
+    rule: Rule
+    """With its trigger and companion as the change leaves them."""
+    magnitude: int
+    """The trigger's number of changes, which is what a mute is compared with."""
+    suppressed: str = ""
+    keys: "tuple[KeyRecord, ...]" = ()
+    """The keys of the trigger that this change touched."""
+    symbols: tuple[Rule, ...] = ()
+    """Where in the companion file the edited symbols usually lead."""
+
+
+class Search:
+    """Every trigger is kept for each companion: the strongest can be picked only once mutes have had their say."""
+
+    def __init__(self, coupling: Coupling, change: Change, floor: float, named: Collection[str] | None = None) -> None:
+        """With `named`, those files are the triggers, whether or not they differ."""
+        self.coupling = coupling
+        self.change = change
+        self.floor = floor
+        self.unexamined: list[str] = []
+        """The edited symbols whose rules were not all looked for."""
+        self.edited_symbols: list[str] = []
+        self._touched = {*change.paths, *(named or ())}
+        present = (path for path in (change.paths if named is None else named) if change.after.exists(path))
+        self._old_paths = {path: self.old_path(path) for path in present if coupling.counts(path)}
+        positions = coupling.changes(self._old_paths.values())
+        self.checked = {path: len(positions[old]) for path, old in self._old_paths.items()}
+        """The number of past changes of each trigger file."""
+
+    @cached_property
+    def _renamed_from(self) -> dict[str, str]:
+        change = self.change
+        return {new: old for old in change.paths if not change.after.exists(old) and (new := change.renamed(old))}
+
+    def old_path(self, path: str) -> str:
+        return path if self.change.before.exists(path) else self._renamed_from.get(path, path)
+
+    def old_symbol(self, symbol_id: str) -> Symbol | None:
+        symbol = self.change.after.symbol(symbol_id)
+        return self.change.pairing.was(symbol) if symbol and symbol.path in self.change.paths else symbol
+
+    def standing(self, trigger: str, companion: str) -> tuple[int, bool] | None:
+        """The magnitude that a hole between these two would have, and whether their rule holds. None if unknown."""
+        settings = self.coupling.settings
+        if "::" not in trigger:
+            old = self.old_path(trigger)
+            count = len(self.coupling.changes([old])[old])
+            known = {rule.companion for rule in self.coupling.rules(old, self.floor)}
+            return (count, count >= settings.min_support and self.old_path(companion) in known) if count else None
+        from ripwire_py.coupling.symbols import symbol_rules
+
+        first, second = self.old_symbol(trigger), self.old_symbol(companion)
+        if first is None or second is None:
+            return None
+        found = symbol_rules(self.coupling, first, self.floor, settings.symbol_min_support)
+        holds = any(rule.companion == second.id for rule in found.rules)
+        return (found.magnitude, holds) if holds or found.complete else None
+
+    def holes(self) -> list[Hole]:
+        """The strongest first. A hole between symbols is part of the one between their files, if there is one."""
+        support = self.coupling.settings.min_support
+        triggers = [path for path, count in self.checked.items() if count >= support]
+        found = {(h.rule.trigger, h.rule.companion): h for path in triggers for h in self._of_file(path)}
+        for hole in self._of_symbols():
+            files = hole.rule.trigger.partition("::")[0], hole.rule.companion.partition("::")[0]
+            if outer := found.get(files):
+                found[files] = outer._replace(symbols=(*outer.symbols, hole.rule))
+            else:
+                found[hole.rule.trigger, hole.rule.companion] = hole
+        return sorted(found.values(), key=lambda hole: hole.rule.rank)
+
+    def _of_file(self, path: str) -> list[Hole]:
+        rules = self.coupling.rules(self._old_paths[path], self.floor)
+        rules = [rule for rule in rules if rule.companion not in self._touched]
+        if not rules or self.change.after.tree.skips.by_path(path) == "vendored":
+            return []
+        cosmetic = COSMETIC if self._is_cosmetic(path) else ""
+        holes = [Hole(rule._replace(trigger=path), rule.total_changes, cosmetic) for rule in rules]
+        return holes if cosmetic else self._by_keys(path, holes)
+
+    def _is_cosmetic(self, path: str) -> bool:
+        """A file that was only named may hold any edit."""
+        from ripwire_py.coupling.cosmetic import is_cosmetic
+
+        change, judged = self.change, self.coupling.settings.cosmetic_filter and path in self.change.paths
+        return judged and is_cosmetic(change.before, self._old_paths[path], change.after, path)
+
+    def _by_keys(self, path: str, holes: list[Hole]) -> list[Hole]:
+        from ripwire_py.coupling import documents
+
+        settings, old = self.coupling.settings, self._old_paths[path]
+        if not (settings.key_filter and documents.is_document(path)):
+            return holes
+        from ripwire_py.coupling.keys import NON_PREDICTIVE, key_records
+
+        before = documents.values(old, self.change.before.read(old), settings.key_depth)
+        keys = documents.changed_keys(before, documents.values(path, self.change.after.read(path), settings.key_depth))
+        if not keys or len(keys) > settings.max_keys:
+            return holes
+        judged = []
+        for hole in holes:
+            records = tuple(key_records(self.coupling, hole.rule._replace(trigger=old), keys))
+            cleared = {record.verdict for record in records} == {NON_PREDICTIVE}
+            judged.append(hole._replace(keys=records, suppressed=KEYS if cleared else ""))
+        return judged
+
+    def _of_symbols(self) -> Iterator[Hole]:
+        settings = self.coupling.settings
+        thin = len(self.coupling.history.commits) < settings.symbol_min_support
+        if thin or not settings.symbols or self.coupling.index.partial or not self.change.edited:
+            return
+        from ripwire_py.coupling.symbols import is_unit, symbol_rules
+
+        edited = [(old, new) for old, new in self.change.edited if old and new.path in self.checked]
+        edited = [(old, new) for old, new in edited if is_unit(self.change.after, new)]
+        self.edited_symbols = [new.id for _, new in edited]
+        costs: dict[str, int] = {}
+        for old, new in edited:
+            if len(edited) > settings.max_change_symbols or sum(costs.values()) >= settings.parse_budget_kb * 1000:
+                self.unexamined.append(new.id)
+                continue
+            found = symbol_rules(self.coupling, old, self.floor, settings.symbol_min_support)
+            costs |= {blob: max(cost, costs.get(blob, 0)) for blob, cost in found.costs.items()}
+            self.unexamined += [] if found.complete else [new.id]
+            for rule in found.rules:
+                if companion := self._left_alone(rule.companion):
+                    yield Hole(rule._replace(trigger=new.id, companion=companion.id), found.magnitude)
+
+    def _left_alone(self, old_id: str) -> Symbol | None:
+        """The symbol as it is now, unless the change edited or removed it."""
+        path = old_id.partition("::")[0]
+        if path not in self.change.paths:
+            return None if path in self._touched else self.change.after.symbol(old_id)
+        pair = self.change.pairing.became(old_id)
+        return pair.new if pair and all(new is not pair.new for _, new in self.change.edited) else None

@@ -1,0 +1,111 @@
+"""Rules between symbols. They are worked out for one trigger at a time, when it is asked about."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from ripwire_py.coupling.files import Coupling
+from ripwire_py.coupling.lineage import Lineage
+from ripwire_py.coupling.rules import Rule, Scale
+from ripwire_py.git.process import GitError
+from ripwire_py.index.snapshot import Snapshot
+from ripwire_py.index.symbol import Symbol
+from ripwire_py.languages import is_source
+
+_MAX_TRACED = 20
+
+
+class Findings(NamedTuple):
+    """What history says about one symbol."""
+
+    rules: list[Rule]
+    commits: tuple[str, ...]
+    """Those that changed it, newest first."""
+    unread: int
+    """How many older changes of its file were not looked at."""
+    complete: bool
+    """False if the budget ran out, or a version could not be read, before every companion was looked for."""
+    costs: dict[str, int]
+
+    @property
+    def magnitude(self) -> int:
+        """At least its number of changes in all history. Unlike the number in a window, this keeps growing."""
+        return len(self.commits) + self.unread
+
+
+def is_unit(snapshot: Snapshot, symbol: Symbol) -> bool:
+    """A class changes whenever one of its methods does, so only the methods take part in rules."""
+    members = (other for other in snapshot.facts(symbol.path).symbols.values() if other.parent == symbol.qualname)
+    return symbol.is_function or not any(member.is_function for member in members)
+
+
+def symbol_rules(coupling: Coupling, symbol: Symbol, floor: float, support: int, patience: int = 1) -> Findings:
+    """For a symbol of the tip with at least `support` changes. `patience` multiplies the budget for companions."""
+    if coupling.index.partial:
+        return Findings([], (), 0, False, {})
+
+    def compute() -> tuple[Any, ...]:
+        try:
+            found = _search(coupling, symbol, floor, support, patience)
+        except GitError:
+            found = Findings([], (), 0, False, {})
+        return [tuple(rule) for rule in found.rules], *found[1:]
+
+    rules, *rest = coupling.remember((symbol.id, floor, support, patience), compute)
+    return Findings([Rule(*rule) for rule in rules], *rest)
+
+
+def _search(coupling: Coupling, symbol: Symbol, floor: float, support: int, patience: int) -> Findings:
+    budget, history = coupling.settings.parse_budget_kb * 1000, coupling.history
+    own, others = Lineage(coupling, budget), Lineage(coupling, budget * patience)
+    positions, unread = own.past(symbol)
+    scale = Scale(positions, coupling.settings.half_life)
+    enough = len(positions) >= support
+    shared = _shared_changes(others, symbol, scale, floor) if enough and scale.could_reach(floor, ()) else {}
+    rules = [
+        Rule(symbol.id, companion, confidence, len(positions), history.newest_first(together))
+        for companion, together in shared.items()
+        if (confidence := scale.confidence(together)) >= floor
+    ]
+    complete = not others.spent and (enough or not own.spent)
+    rules.sort(key=lambda rule: rule.rank)
+    return Findings(rules, history.newest_first(positions), unread, complete, own.costs | others.costs)
+
+
+def _shared_changes(lineage: Lineage, trigger: Symbol, scale: Scale, floor: float) -> dict[str, set[int]]:
+    """By id, where each likely companion changed with the trigger."""
+    coupling = lineage.coupling
+    # A companion that moved has its changes in two files, so half of the floor is enough to look into one.
+    least = floor * scale.total / 2
+    files = sorted(coupling.history.beside(scale.weights).items(), key=lambda entry: (-len(entry[1]), entry[0]))
+    shared: dict[Symbol, set[int]] = defaultdict(set)
+    for file, positions in files:
+        if len(positions) >= least and any(map(is_source, coupling.history.paths(file))):
+            for symbol, together in _in_file(lineage, file, positions, scale, floor).items():
+                shared[symbol] |= together
+    likely = [s for s in shared if len(shared[s]) >= least and not _nested(s, trigger) and coupling.counts(s.path)]
+    likely.sort(key=lambda symbol: (-len(shared[symbol]), symbol.id))
+    for symbol in likely[:_MAX_TRACED]:
+        if len(shared[symbol]) < len(scale.weights):
+            shared[symbol] |= scale.weights.keys() & lineage.past(symbol, min(scale.weights)).positions
+    return {symbol.id: shared[symbol] for symbol in likely}
+
+
+def _in_file(lineage: Lineage, file: int, positions: list[int], scale: Scale, floor: float) -> dict[Symbol, set[int]]:
+    """The search of a file ends as soon as none of its symbols can reach the floor."""
+    hits: dict[Symbol, set[int]] = defaultdict(set)
+    read: set[int] = set()
+    for position, edit in lineage.versions(file, positions):
+        read.add(position)
+        change = lineage.change(edit)
+        edited = [new for _, new in change.edited]
+        for symbol in edited if len(edited) <= lineage.coupling.settings.max_change_symbols else ():
+            if is_unit(change.after, symbol) and (now := lineage.present(position, change.after, symbol)):
+                hits[now].add(position)
+        if not any(scale.could_reach(floor, read - together) for together in (set(), *hits.values())):
+            return {}
+    return {symbol: together for symbol, together in hits.items() if scale.could_reach(floor, read - together)}
+
+
+def _nested(first: Symbol, second: Symbol) -> bool:
+    """One is, or holds, the other: of course they change together."""
+    return first.path == second.path and first.start < second.end and second.start < first.end

@@ -1,0 +1,48 @@
+"""Rules and commits, as every output about history shows them."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from ripwire_py.coupling.files import Coupling
+from ripwire_py.coupling.keys import KeyRecord
+from ripwire_py.coupling.rules import Rule
+from ripwire_py.git.commits import subject
+from ripwire_py.render.safe import plain, styled
+
+
+def score(confidence: float) -> str:
+    """Rounded down, so that a figure under a floor never reads as the floor."""
+    return f"{math.floor(confidence * 100) / 100:.2f}"
+
+
+def record(rule: Rule | KeyRecord) -> str:
+    return f"{rule.co_changes} of {rule.total_changes}"
+
+
+def counts_json(rule: Rule | KeyRecord) -> dict[str, Any]:
+    return {"confidence": round(rule.confidence, 4), "co_changes": rule.co_changes, "total_changes": rule.total_changes}
+
+
+def key_json(key: KeyRecord) -> dict[str, Any]:
+    return {"key": key.key, "class": key.verdict, **counts_json(key)}
+
+
+def commits_json(coupling: Coupling, commits: Iterable[str]) -> list[dict[str, str]]:
+    return [{"sha": commit, "subject": subject(coupling.project.repository, commit)} for commit in commits]
+
+
+def examples_json(coupling: Coupling, rule: Rule) -> list[dict[str, str]]:
+    return commits_json(coupling, rule.commits[: coupling.settings.examples])
+
+
+def commit_lines(coupling: Coupling, commits: Iterable[str]) -> list[str]:
+    return [f"    {styled(c['sha'][:9], 'dim')}  {plain(c['subject'])}" for c in commits_json(coupling, commits)]
+
+
+def note_lines(notes: Iterable[str]) -> list[str]:
+    return [f"{styled('note', 'yellow')}: {plain(note)}" for note in notes]
+
+
+def paragraphs(*blocks: list[str]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block)
