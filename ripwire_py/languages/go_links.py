@@ -71,6 +71,7 @@ LINKS = Links(
         "unary_expression": "operand",
         "composite_literal": "type",
     },
+    literals=frozenset({"composite_literal"}),
     labels={"field_declaration": "name"},
     selves=frozenset(),
     supers=frozenset(),

@@ -106,7 +106,10 @@ def _variable(node: Node, enclosing: Definition | None) -> Definition | None:
     holder = node.parent
     extent = holder if holder is not None and len(parts(holder)) == 1 else node
     kind = "function" if function else "class" if is_class else "variable"
-    return Definition(text(target), kind, extent, function, public=_exported(node))
+    call = _unwrapped(value) if function else None
+    wrapper = compact(call and call.child_by_field_name("function")).partition("(")[0]
+    wrappers = (wrapper,) if wrapper else ()
+    return Definition(text(target), kind, extent, function, public=_exported(node), decorators=wrappers)
 
 
 def _member(node: Node, enclosing: Definition | None) -> Definition | None:

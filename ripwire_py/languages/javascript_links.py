@@ -137,6 +137,7 @@ def _rejection(call: Node) -> Handler | None:
 
 _LOCALS = ("statement_block", "for_statement", "for_in_statement", "catch_clause", "method_definition")
 _DECLARED = ("function_declaration", "generator_function_declaration", "generator_function")
+_TYPED_PARAMETER = Binder("pattern", "type", "value")
 
 LINKS = Links(
     identifiers=frozenset(
@@ -177,6 +178,8 @@ LINKS = Links(
     entry_methods=r"^(\[.*|toJSON|toString|valueOf|then|next|return|throw|handleEvent|fetch|ng[A-Z]\w+)$",
     entry_files=r"(^|/)(index|main|mod|page|layout|route|middleware|[\w.]+\.config)\.\w+$|\.d\.[cm]?ts$|(^|/)pages/",
     entry_marks=r"\b(override|declare|abstract)\s|@public\b",
+    inert_decorators=r"(^|\.)(memo|forwardRef|debounce|throttle)$",
+    transparent_decorators="",
     extra_arguments=True,
     missing_arguments=True,
 )
@@ -187,7 +190,7 @@ TYPED_LINKS = LINKS._replace(
     wrappers={**LINKS.wrappers, "type_annotation": 0, "generic_type": "name", "non_null_expression": 0},
     labels={"pair": "key", "property_signature": "name", "public_field_definition": "name"},
     scopes=LINKS.scopes | {"function_signature", "method_signature", "abstract_method_signature", "function_type"},
-    binders={**LINKS.binders, **dict.fromkeys(("required_parameter", "optional_parameter"), Binder("pattern", "type"))},
+    binders={**LINKS.binders, **dict.fromkeys(("required_parameter", "optional_parameter"), _TYPED_PARAMETER)},
     invocations={},
     extra_arguments=False,
     missing_arguments=False,

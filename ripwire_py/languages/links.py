@@ -5,6 +5,7 @@ name that cannot be resolved counts as a use of every definition that bears it.
 """
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
@@ -13,6 +14,11 @@ from tree_sitter import Node
 Slot = str | int
 """One child of a node: a field name, else a node type, or an index among the named children (-1 is the last)."""
 Reach = Literal["file", "folder", "project"]
+
+
+def matches(pattern: str, text: str) -> bool:
+    """How every regular expression of a record is applied: searched for, and an empty one matches nothing."""
+    return bool(pattern and re.search(pattern, text))
 
 
 def children_at(node: Node, slot: Slot) -> list[Node]:
@@ -78,6 +84,8 @@ class Links(NamedTuple):
     """
     wrappers: Mapping[str, Slot] = {}
     """Nodes that stand for the name inside them: `f<T>`, `*T`, `T?`, `(f)`, a type annotation."""
+    literals: frozenset[str] = frozenset()
+    """Those wrappers that build a value of the type that they name, as `T{...}` does."""
     labels: Mapping[str, Slot] = {}
     """By node type, a child that is a name but refers to nothing: the key of a pair, the name of a field."""
     selves: frozenset[str] = frozenset({"this", "self"})
@@ -143,6 +151,8 @@ class Links(NamedTuple):
     """The paths of files whose public symbols no other project can use."""
     internal_source: str = ""
     """The same, by a file's text."""
+    transparent_decorators: str = "."
+    """The decorators that leave what they decorate to be called with its own parameters."""
     extra_arguments: bool = False
     """Whether a call may pass more arguments than there are parameters."""
     missing_arguments: bool = False

@@ -89,7 +89,7 @@ LINKS = Links(
         "parameters": Binder(),
         "lambda_parameters": Binder(),
         "typed_parameter": Binder(0, "type"),
-        "typed_default_parameter": Binder("name", "type"),
+        "typed_default_parameter": Binder("name", "type", "value"),
         "assignment": Binder("left", "type", "right"),
         "named_expression": Binder("name", value="value"),
         "for_statement": Binder("left"),
@@ -116,6 +116,7 @@ LINKS = Links(
     inert_decorators=r"(^|\.)(staticmethod|classmethod|(cached_)?property|(lru_)?cache|(async)?contextmanager"
     r"|dataclass|final|total_ordering)$",
     explicit_exports=False,
+    transparent_decorators=r"(^|\.)(static|class|abstract)method$|cache$|contextmanager$|override$|overload$|final$",
     internal_files=r"(^|/)(_(?!_init__)\w+(/|\.py)|(setup|noxfile|conf)\.py$|migrations/)",
 )
 
