@@ -89,6 +89,7 @@ class _Reader:
         steps = defaultdict(list)
         for kinds, step in (
             (links.imports, self._import),
+            (links.values, self._value),
             (links.scopes, self._scope),
             (links.binders, self._bind),
             (links.labels, self._label),
@@ -110,6 +111,11 @@ class _Reader:
             self._silent_until = node.end_byte
         elif entries:
             self._listed = node.end_byte, {word for entry in entries for word in (entry.name, entry.exported)}
+
+    def _value(self, node: Node) -> None:
+        symbol = self._holders.at(node.start_byte)
+        if symbol and symbol.start == node.start_byte and not symbol.anonymous:
+            self.rows[symbol.name].append((symbol.line, symbol.parent, BARE, NO_CALL, ()))
 
     def _scope(self, node: Node) -> None:
         self._scope_end(node.start_byte)

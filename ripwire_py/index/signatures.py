@@ -72,16 +72,21 @@ def _successor(was: Parameter, before: _Signature, after: _Signature) -> Paramet
 def _altered(was: Parameter, now: Parameter | None, before: _Signature, after: _Signature, links: Links) -> str:
     if now is None:
         return "" if _absorbed(was, before, after) else f"`{was.name}` was removed"
-    if was.passing in _BY_NAME and now.name != was.name and was.name.lstrip("_") != now.name.lstrip("_"):
-        return f"`{was.name}` was renamed to `{now.name}`"
-    if was.passing in _BY_NAME and now.passing not in _BY_NAME:
-        return f"`{was.name}` can no longer be passed by name"
+    if was.passing in _BY_NAME and (reason := _lost_name(was, now)):
+        return reason
     if was.passing in _BY_POSITION and _position(was, before) != _position(now, after):
         return f"`{was.name}` " + ("moved" if now.passing in _BY_POSITION else "must now be passed by name")
     if was.optional and not now.optional:
         return f"`{now.name}` is now required"
     retyped = links.typed and was.type and _plain(was.type) != _plain(now.type) and not _ANYTHING.fullmatch(now.type)
     return f"`{now.name}` changed from {was.type} to {now.type}" if retyped and now.type else ""
+
+
+def _lost_name(was: Parameter, now: Parameter) -> str:
+    """A leading underscore only marks a parameter as unused."""
+    if was.name.lstrip("_") != now.name.lstrip("_"):
+        return f"`{was.name}` was renamed to `{now.name}`"
+    return "" if now.passing in _BY_NAME else f"`{was.name}` can no longer be passed by name"
 
 
 def _plain(declared: str) -> str:

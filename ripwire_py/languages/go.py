@@ -55,8 +55,9 @@ def _variable(node: Node, enclosing: Definition | None) -> Definition | None:
 
 def _assignment(node: Node, enclosing: Definition | None) -> Definition | None:
     function = _lone_function(node.child_by_field_name("right"))
-    name = field_text(node, "left").rpartition(".")[2] if function else ""
-    return Definition(name, "function", node, function, public=False) if name.isidentifier() else None
+    _, field, name = field_text(node, "left").rpartition(".") if function else ("", "", "")
+    kind = "method" if field else "function"
+    return Definition(name, kind, node, function, public=False) if name.isidentifier() else None
 
 
 def _parameters(definition: Definition) -> tuple[Parameter, ...]:

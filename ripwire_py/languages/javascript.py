@@ -129,7 +129,8 @@ def _assignment(node: Node, enclosing: Definition | None) -> Definition | None:
     owner, prototype, _ = target.rpartition(".prototype.")
     name = target.rpartition(".")[2] if re.fullmatch(r"[\w$.#]+", target) else target.replace('"', "'")
     public = bool(prototype or _EXPORT_TARGET.match(target))
-    return Definition(name, "method" if prototype else "function", node, function, owner=owner, public=public)
+    kind = "function" if target.isidentifier() or _EXPORT_TARGET.match(target) else "method"
+    return Definition(name, kind, node, function, owner=owner, public=public)
 
 
 def _parameters(definition: Definition) -> tuple[Parameter, ...]:

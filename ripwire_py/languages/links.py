@@ -88,6 +88,8 @@ class Links(NamedTuple):
     """Those wrappers that build a value of the type that they name, as `T{...}` does."""
     labels: Mapping[str, Slot] = {}
     """By node type, a child that is a name but refers to nothing: the key of a pair, the name of a field."""
+    values: frozenset[str] = frozenset()
+    """Definitions that are expressions, so that the code around them uses them: a named function as an argument."""
     selves: frozenset[str] = frozenset({"this", "self"})
     """The texts of receivers that mean the enclosing class or its instance."""
     supers: frozenset[str] = frozenset({"super"})
@@ -137,12 +139,16 @@ class Links(NamedTuple):
     """The names of top-level symbols that a runtime or a test runner calls."""
     entry_methods: str = ""
     """The same for methods: operators, destructors, and those of well-known protocols."""
+    entry_tests: str = r"(?i)^(test|set_?up|tear_?down)|test$"
+    """The same for the free functions of a test file. Its types and methods are never dead."""
     entry_files: str = ""
     """The paths of files whose public symbols are there for users or a framework."""
     entry_marks: str = ""
     """Found in the comments right above a symbol, or in its signature: `override`, `extern`, `//export`."""
     inert_decorators: str = ""
     """The decorators that do not register what they decorate. Any other one counts as a use."""
+    reflection: str = ""
+    """Found in a file that looks up its own functions or methods by a computed name."""
 
     # What is promised to others.
     explicit_exports: bool = True
@@ -151,6 +157,8 @@ class Links(NamedTuple):
     """The paths of files whose public symbols no other project can use."""
     internal_source: str = ""
     """The same, by a file's text."""
+    export_list: str = ""
+    """Its group finds the text that lists a file's exports. Where there is one, other names are internal."""
     transparent_decorators: str = "."
     """The decorators that leave what they decorate to be called with its own parameters."""
     extra_arguments: bool = False

@@ -115,7 +115,9 @@ LINKS = Links(
     entry_files=r"(^|/)(__init__|conftest|conf|setup|noxfile|fabfile|apps|admin|models)\.py$|\.pyi$",
     inert_decorators=r"(^|\.)(staticmethod|classmethod|(cached_)?property|(lru_)?cache|(async)?contextmanager"
     r"|dataclass|final|total_ordering)$",
+    reflection=r"\b(getattr\((self|cls), *[a-z_]|(globals|locals)\(\)|dir\((self|cls)\)|getmembers\()",
     explicit_exports=False,
+    export_list=r"(?ms)^__all__\b[^=\n]*=\s*[\[(](.*?)[\])]",
     transparent_decorators=r"(^|\.)(static|class|abstract)method$|cache$|contextmanager$|override$|overload$|final$",
     internal_files=r"(^|/)(_(?!_init__)\w+(/|\.py)|(setup|noxfile|conf)\.py$|migrations/)",
 )
