@@ -5,7 +5,8 @@ from collections import Counter
 
 from tree_sitter import Node
 
-from ripwire_py.languages.queries import compact, parts, text
+from ripwire_py.languages.links import child_at
+from ripwire_py.languages.queries import compact, if_type, parts, text
 from ripwire_py.languages.spec import Language, Parameter
 
 _MAX_CLIMB = 4
@@ -31,13 +32,22 @@ def name_anonymous(node: Node, language: Language) -> str:
 
 
 def _name_call(call: Node, function: Node, language: Language) -> str:
-    callee_field, arguments_field = language.calls[call.type]
-    callee = call.child_by_field_name(callee_field) or call.child(0)
+    callee = child_at(call, language.calls[call.type][0]) or call.child(0)
     if callee is None or callee.end_byte > function.start_byte:
         return "anonymous"
     name = _label(compact(callee).rpartition(")")[2].lstrip(".")) or _label(compact(callee).partition("(")[0])
-    titles = [part for part in parts(call.child_by_field_name(arguments_field)) if part.type in language.strings]
-    return f"{name}({_label(text(titles[0]))})" if titles else f"{name}()"
+    # A lambda that trails a call may be read as a second call, of the first one's result.
+    title = _title(call, language) or (_title(callee, language) if callee.type == call.type else None)
+    return f"{name}({_label(text(title))})"
+
+
+def _title(call: Node, language: Language) -> Node | None:
+    """The first argument that is a string, bare or in the node that some grammars put around each argument."""
+    for argument in parts(child_at(call, language.calls[call.type][1])):
+        inner = argument.children[0] if argument.child_count == 1 else argument
+        if title := if_type(argument, language.strings) or if_type(inner, language.strings):
+            return title
+    return None
 
 
 def _label(words: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ripwire_py.languages.bash_links import FAULTS, LINKS
 from ripwire_py.languages.queries import field_text, text
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
@@ -58,6 +59,8 @@ BASH = Language(
     comments=frozenset({"comment"}),
     strings=frozenset({"string", "raw_string", "ansi_c_string", "heredoc_body"}),
     calls={"command": ("name", "argument")},
+    links=LINKS,
+    faults=FAULTS,
     test_files=r"^test[_-]|[_.-](tests?|spec)\.(ba)?sh$",
     generated_files=r"^ltmain\.sh$",
 )

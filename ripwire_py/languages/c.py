@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ripwire_py.languages import macros
+from ripwire_py.languages.c_links import C_FAULTS, C_LINKS
 from ripwire_py.languages.queries import compact, field_parts, field_text, in_function, parts, parts_of_type, text
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
@@ -132,6 +133,8 @@ C = Language(
     strings=frozenset({"string_literal", "char_literal"}),
     calls={"call_expression": ("function", "arguments")},
     prepare=macros.prepare,
+    links=C_LINKS,
+    faults=C_FAULTS,
     test_files=r"^test[_-]|[_.-](unit)?tests?\.[\w+]+$|[a-z0-9]Tests?\.[\w+]+$",
     generated_files=r"\.(pb|pb-c|tab|yy|generated)\.\w+$|^(moc|qrc)_|_generated\.h$",
 )

@@ -6,6 +6,7 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from ripwire_py.languages import c
+from ripwire_py.languages.c_links import CPP_FAULTS, CPP_LINKS
 from ripwire_py.languages.queries import (
     bare,
     child_of_type,
@@ -138,6 +139,8 @@ CPP = c.C._replace(
     operators=frozenset({"&&", "||", "and", "or"}),
     strings=c.C.strings | {"raw_string_literal"},
     calls={**c.C.calls, "new_expression": ("type", "arguments")},
+    links=CPP_LINKS,
+    faults=CPP_FAULTS,
     key_scopes=frozenset({"class", "struct", "module"}),
     own_scope=True,
 )

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from ripwire_py.languages import preprocessor
+from ripwire_py.languages.csharp_links import FAULTS, LINKS
 from ripwire_py.languages.queries import (
     bare,
     callable_type,
@@ -171,6 +172,8 @@ CSHARP = Language(
     ),
     calls={"invocation_expression": ("function", "arguments"), "object_creation_expression": ("type", "arguments")},
     prepare=preprocessor.flatten,
+    links=LINKS,
+    faults=FAULTS,
     test_files=r"[a-z0-9]Tests?\.cs$",
     generated_files=r"(?i)\.(designer|generated|g|g\.i)\.cs$",
 )

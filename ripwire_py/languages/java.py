@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from ripwire_py.languages.java_links import FAULTS, LINKS
 from ripwire_py.languages.queries import (
     bare,
     child_of_type,
@@ -125,6 +126,8 @@ JAVA = Language(
     comments=frozenset({"line_comment", "block_comment"}),
     strings=frozenset({"string_literal", "character_literal"}),
     calls={"method_invocation": ("name", "arguments"), "object_creation_expression": ("type", "arguments")},
+    links=LINKS,
+    faults=FAULTS,
     test_files=r"[a-z0-9](Tests?|TestCase|IT)\.java$",
     generated_files=r"OuterClass\.java$|^(AutoValue_|Dagger[A-Z])",
 )

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ripwire_py.languages.java import TEST_MARKS
+from ripwire_py.languages.kotlin_links import FAULTS, LINKS
 from ripwire_py.languages.queries import (
     callable_type,
     child_of_type,
@@ -138,7 +139,9 @@ KOTLIN = Language(
     logical=frozenset({"binary_expression"}),
     comments=frozenset({"line_comment", "block_comment"}),
     strings=frozenset({"string_literal", "multiline_string_literal", "character_literal"}),
-    calls={"call_expression": ("", "")},
+    calls={"call_expression": ("identifier", "value_arguments")},
+    links=LINKS,
+    faults=FAULTS,
     test_files=r"[a-z0-9](Tests?|IT)\.kts?$",
     generated_files=r"GrpcKt\.kt$|\.(g|generated)\.kt$",
     key_scopes=frozenset({"class", "interface", "enum"}),

@@ -72,3 +72,9 @@ def in_interface(enclosing: Definition | None) -> bool:
 
 def marked(decorators: tuple[str, ...], pattern: str) -> bool:
     return any(re.fullmatch(pattern, last_word(decorator)) for decorator in decorators)
+
+
+def tried(handler: Node) -> Node | None:
+    """The code that a `catch` guards: what comes first in its `try`, after any resources."""
+    holder = handler.parent
+    return holder and (holder.child_by_field_name("body") or next(iter(parts(holder)), None))

@@ -15,6 +15,7 @@ from ripwire_py.languages.queries import (
     parts,
     text,
 )
+from ripwire_py.languages.ruby_links import FAULTS, LINKS
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
 _SECTIONS = ("private", "protected", "public", "module_function")
@@ -127,6 +128,8 @@ RUBY = Language(
     comments=frozenset({"comment"}),
     strings=frozenset({"string", "heredoc_body", "regex", "string_array", "subshell", "character"}),
     calls={"call": ("method", "arguments")},
+    links=LINKS,
+    faults=FAULTS,
     test_files=r"^test_|_(test|spec)\.rb$",
     generated_files=r"_pb\.rb$",
     key_scopes=frozenset({"class", "module"}),

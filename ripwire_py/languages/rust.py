@@ -17,6 +17,7 @@ from ripwire_py.languages.queries import (
     last_word,
     text,
 )
+from ripwire_py.languages.rust_links import FAULTS, LINKS
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
 _LAMBDAS = frozenset({"closure_expression"})
@@ -129,6 +130,8 @@ RUST = Language(
     comments=frozenset({"line_comment", "block_comment"}),
     strings=frozenset({"string_literal", "raw_string_literal", "char_literal"}),
     calls={"call_expression": ("function", "arguments")},
+    links=LINKS,
+    faults=FAULTS,
     test_files=r"(^|_)tests?\.rs$",
     generated_files=r"(\.pb|_generated)\.rs$",
     key_scopes=frozenset({"extension", "interface", "module"}),

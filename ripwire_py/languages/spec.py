@@ -89,7 +89,7 @@ class Language(NamedTuple):
     comments: frozenset[str]
     strings: frozenset[str]
     calls: Mapping[str, tuple[str, str]]
-    """By node type, the fields of the callee and of the arguments."""
+    """By node type, the callee and the arguments, each by field or node type. The callee is else the first child."""
 
     test_files: str
     """A regular expression that finds the names of test files."""

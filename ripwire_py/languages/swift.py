@@ -16,6 +16,7 @@ from ripwire_py.languages.queries import (
     parts_of_type,
 )
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
+from ripwire_py.languages.swift_links import FAULTS, LINKS
 
 _LAMBDAS = frozenset({"lambda_literal"})
 _TYPES = {"struct": "struct", "enum": "enum", "protocol": "interface", "extension": "extension"}
@@ -138,7 +139,9 @@ SWIFT = Language(
     parentheses=frozenset({"tuple_expression", "equality_expression", "comparison_expression"}),
     comments=frozenset({"comment", "multiline_comment"}),
     strings=frozenset({"line_string_literal", "multi_line_string_literal", "raw_string_literal", "regex_literal"}),
-    calls={"call_expression": ("", "")},
+    calls={"call_expression": ("simple_identifier", "call_suffix")},
+    links=LINKS,
+    faults=FAULTS,
     test_files=r"[a-z0-9]Tests?\.swift$",
     generated_files=r"\.(pb|grpc|generated)\.swift$",
 )

@@ -1,0 +1,20 @@
+"""The shell's references. It has no handlers: `|| true` is how a script under `set -e` says that it expects failure."""
+
+from ripwire_py.languages.faults import Faults
+from ripwire_py.languages.links import Links
+
+LINKS = Links(
+    identifiers=frozenset({"word"}),
+    wrappers={"command_name": 0},
+    selves=frozenset(),
+    supers=frozenset(),
+    implicit_self=False,
+    invocations={"command": "name"},
+    entry_functions=r"^(command_not_found_handle|set_?[uU]p\w*|tear_?[dD]own\w*)$",
+    explicit_exports=False,
+    internal_source=r"\A#!",
+    extra_arguments=True,
+    missing_arguments=True,
+)
+
+FAULTS = Faults(blocks=frozenset({"compound_statement"}), throws={"command": r"(die|fail|fatal|abort)\b"})

@@ -1,0 +1,72 @@
+"""References and error handling in C and C++. What a header declares may be defined anywhere in the project."""
+
+from tree_sitter import Node
+
+from ripwire_py.languages.faults import Faults, Handler
+from ripwire_py.languages.links import Binder, Links
+from ripwire_py.languages.queries import compact, field_parts, tried
+
+_STOCK = "at back begin c_str clear count data empty end erase find front get insert push_back reset size str swap"
+
+
+def _catch(node: Node) -> Handler:
+    body, declared = node.child_by_field_name("body"), field_parts(node, "parameters")
+    if not declared:
+        return Handler(body, guarded=tried(node))
+    caught, variable = (compact(declared[0].child_by_field_name(field)) for field in ("type", "declarator"))
+    return Handler(body, (caught,), variable.strip("&*"), tried(node))
+
+
+C_LINKS = Links(
+    identifiers=frozenset({"identifier", "type_identifier", "field_identifier"}),
+    members={"field_expression": ("argument", "field")},
+    wrappers={"parenthesized_expression": 0},
+    labels={"enumerator": "name", "field_designator": 0},
+    selves=frozenset(),
+    supers=frozenset(),
+    implicit_self=False,
+    scopes=frozenset({"function_definition", "compound_statement"}),
+    binders={"parameter_declaration": Binder("declarator", "type"), "declaration": Binder("declarator", "type")},
+    patterns=dict.fromkeys(("pointer_declarator", "array_declarator", "init_declarator"), "declarator"),
+    argument_lists=frozenset({"argument_list"}),
+    family="c",
+    entry_functions=r"^(w?main|w?WinMain|DllMain|_start|setup|loop)$|^(LLVMFuzzer|PyInit_|Java_|JNI_|luaopen_)|Handler$",
+    entry_marks=r"\b(extern|inline)\b|[A-Z](_API|_EXPORT|_EXTERN)\b",
+    inert_decorators=r"^(nodiscard|noreturn|deprecated|noinline|always_inline|cold|hot)$",
+    explicit_exports=False,
+    internal_files=r"\.(c|cc|cpp|cxx|c\+\+)$|(^|/)(internal|detail|private)[/.]",
+    typed=True,
+)
+
+CPP_LINKS = C_LINKS._replace(
+    identifiers=C_LINKS.identifiers | {"namespace_identifier"},
+    members={**C_LINKS.members, "qualified_identifier": ("scope", "name")},
+    wrappers={**C_LINKS.wrappers, **dict.fromkeys(("template_function", "template_method", "template_type"), "name")},
+    selves=frozenset({"this"}),
+    implicit_self=True,
+    scopes=C_LINKS.scopes | {"lambda_expression", "for_range_loop"},
+    binders={
+        **C_LINKS.binders,
+        "optional_parameter_declaration": Binder("declarator", "type"),
+        "for_range_loop": Binder("declarator", "type"),
+    },
+    patterns={**C_LINKS.patterns, "reference_declarator": 0},
+    spreads=frozenset({"parameter_pack_expansion"}),
+    stock_members=frozenset(_STOCK.split()),
+    entry_functions=C_LINKS.entry_functions + r"|^(operator\b|swap$|hash$)",
+    entry_methods=r"^(operator\b|~)|^(c?r?begin|c?r?end|swap|lock|unlock|SetUp\w*|TearDown\w*)$",
+    entry_marks=C_LINKS.entry_marks + r"|\b(virtual|override|friend)\b|= *(delete|default)",
+    # A default stands in the declaration, which a definition does not repeat.
+    missing_arguments=True,
+)
+
+C_FAULTS = Faults(throws={"call_expression": r"(assert|panic|die|fatal|errx?)\("})
+
+CPP_FAULTS = Faults(
+    handlers={"catch_clause": _catch},
+    broad=frozenset({"exception"}),
+    blocks=frozenset({"compound_statement"}),
+    empty_values=r'nullptr|NULL|0|""|\{\}|std::nullopt',
+    reports=r"current_exception",
+    throws={**C_FAULTS.throws, "throw_statement": ""},
+)

@@ -1,0 +1,72 @@
+"""C#'s references and error handling. A `using` names a namespace and no file, so names reach the whole project."""
+
+from tree_sitter import Node
+
+from ripwire_py.languages.faults import Faults, Handler
+from ripwire_py.languages.links import Binder, Links
+from ripwire_py.languages.queries import child_of_type, compact, field_text, tried
+
+_STOCK = (
+    "Add AddRange All Any Append Clear Contains ContainsKey Count Dispose Equals First FirstOrDefault Format "
+    "GetEnumerator GetHashCode GetType Insert Invoke Length Remove Select Single ToArray ToList ToString TryGetValue "
+    "Value Where"
+)
+
+
+def _catch(node: Node) -> Handler | None:
+    if child_of_type(node, ("catch_filter_clause",)):
+        return None
+    body, declared = node.child_by_field_name("body"), child_of_type(node, ("catch_declaration",))
+    if declared is None:
+        return Handler(body, guarded=tried(node))
+    return Handler(body, (compact(declared.child_by_field_name("type")),), field_text(declared, "name"), tried(node))
+
+
+LINKS = Links(
+    identifiers=frozenset({"identifier", "implicit_parameter"}),
+    members={
+        "member_access_expression": ("expression", "name"),
+        "qualified_name": ("qualifier", "name"),
+        "conditional_access_expression": ("condition", -1),
+    },
+    wrappers={
+        "generic_name": 0,
+        "nullable_type": "type",
+        "parenthesized_expression": 0,
+        "member_binding_expression": "name",
+    },
+    labels={"argument": "name", "enum_member_declaration": "name", "type_parameter": "name"},
+    supers=frozenset({"base"}),
+    scopes=frozenset(
+        {"method_declaration", "constructor_declaration", "operator_declaration", "local_function_statement"}
+        | {"lambda_expression", "anonymous_method_expression", "block", "foreach_statement", "catch_clause"}
+    ),
+    binders={
+        "parameter": Binder("name", "type"),
+        "variable_declarator": Binder("name", value=1),
+        "lambda_expression": Binder("implicit_parameter"),
+        "foreach_statement": Binder("left", "type"),
+        "catch_declaration": Binder("name", "type"),
+        "declaration_pattern": Binder("name", "type"),
+        "declaration_expression": Binder("name", "type"),
+    },
+    invocations={"attribute": "name"},
+    argument_lists=frozenset({"argument_list"}),
+    keyword_arguments={"argument": "name"},
+    stock_members=frozenset(_STOCK.split()),
+    entry_functions=r"^(Program|Startup)$|(Attribute|Extensions?)$",
+    entry_methods=r"^(Main|Dispose(Async)?|Deconstruct|Get(Async)?Enumerator|GetAwaiter|Equals|CompareTo|Configure\w*"
+    r"|Awake|Start|(Fixed|Late)?Update|On[A-Z]\w*|ShouldSerialize\w+|\w+_[A-Z]\w+)$|^(operator|~|this\[)",
+    entry_marks=r"\b(override|extern|partial)\b|<inheritdoc",
+    inert_decorators=r"^(Obsolete|Pure|MethodImpl|Debugger\w+|SuppressMessage|EditorBrowsable|Flags|\w*NotNull\w*)$",
+    internal_files=r"(^|/)Internal/",
+    typed=True,
+)
+
+FAULTS = Faults(
+    handlers={"catch_clause": _catch},
+    broad=frozenset({"Exception", "SystemException"}),
+    empty_values=r'null!?|default(\(.*\))?|0|-1|""|[Ss]tring\.Empty|\[\]',
+    throws={"throw_statement": "", "throw_expression": ""},
+    unfinished=r"\bNotImplementedException\b",
+)

@@ -1,0 +1,69 @@
+"""PHP's references, imports and error handling."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ripwire_py.languages.faults import Faults, Handler
+from ripwire_py.languages.links import Files, Import, Links
+from ripwire_py.languages.queries import compact, field_parts, field_text, last_word, parts_of_type, tried
+
+_ACCESSES = ("member_call_expression", "nullsafe_member_call_expression")
+
+
+def _use(node: Node) -> Iterator[Import]:
+    """One under another name stays a use of what it names."""
+    group = node.child_by_field_name("body")
+    prefix = "".join(f"{compact(name)}\\" for name in parts_of_type(node, "namespace_name"))
+    clauses = parts_of_type(group or node, "namespace_use_clause")
+    if not any(clause.child_by_field_name("alias") for clause in clauses):
+        paths = (prefix + compact(clause.named_child(0)) for clause in clauses)
+        yield from (Import(path, last_word(path), last_word(path)) for path in paths)
+
+
+def _locate(importer: str, module: str, files: Files) -> list[str]:
+    """By PSR-4, a file's path ends as the name of its class does. The longest such end wins."""
+    words = module.strip("\\").split("\\")
+    return next(filter(None, (files.ending("/".join(words[start:]) + ".php") for start in range(len(words)))), [])
+
+
+def _catch(node: Node) -> Handler:
+    caught = tuple(last_word(compact(kind)) for kind in field_parts(node, "type"))
+    return Handler(node.child_by_field_name("body"), caught, field_text(node, "name").lstrip("$"), tried(node))
+
+
+LINKS = Links(
+    identifiers=frozenset({"name"}),
+    members={
+        **dict.fromkeys((*_ACCESSES, "member_access_expression"), ("object", "name")),
+        "scoped_call_expression": ("scope", "name"),
+        "class_constant_access_expression": (0, -1),
+    },
+    wrappers={"qualified_name": -1, "parenthesized_expression": 0, "object_creation_expression": 0},
+    literals=frozenset({"object_creation_expression"}),
+    labels={"variable_name": 0, "argument": "name"},
+    selves=frozenset({"$this", "self", "static"}),
+    supers=frozenset({"parent"}),
+    implicit_self=False,
+    invocations={"object_creation_expression": 0},
+    keyword_arguments={"argument": "name"},
+    spreads=frozenset({"variadic_placeholder"}),
+    constructors=frozenset({"__construct"}),
+    imports={"namespace_use_declaration": _use},
+    locate=_locate,
+    entry_methods=r"^(__|offset[A-Z])|^(jsonSerialize|getIterator|count|current|key|next|rewind|valid|setUp|tearDown)",
+    entry_files=r"(^|/)(Controllers?|Commands?|Listeners?|Middleware|Providers|Jobs|[Mm]igrations)/",
+    inert_decorators=r"^\\?(Deprecated|ReturnTypeWillChange|Pure)$",
+    explicit_exports=False,
+    internal_source=r"@internal\b",
+    extra_arguments=True,
+    # `...$all` has no node of its own among the arguments.
+    missing_arguments=True,
+)
+
+FAULTS = Faults(
+    handlers={"catch_clause": _catch},
+    blocks=frozenset({"compound_statement"}),
+    throws={"throw_expression": ""},
+    unfinished=r"\bNotImplementedException\b",
+)

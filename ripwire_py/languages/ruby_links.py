@@ -1,0 +1,55 @@
+"""Ruby's references and error handling. Whatever is loaded is seen everywhere, so there are no imports."""
+
+from tree_sitter import Node
+
+from ripwire_py.languages.faults import Faults, Handler
+from ripwire_py.languages.links import Binder, Links
+from ripwire_py.languages.queries import compact, field_parts
+
+_PARAMETERS = ("optional", "keyword", "splat", "hash_splat", "block")
+_STOCK = (
+    "any? call class count delete each empty? fetch find first include? inspect join key? keys last length map merge "
+    "name new nil? push select size split to_a to_h to_i to_s to_sym update values"
+)
+
+
+def _rescue(node: Node) -> Handler:
+    caught = tuple(map(compact, field_parts(node, "exceptions")))
+    variable = "".join(map(compact, field_parts(node, "variable")))
+    return Handler(node.child_by_field_name("body"), caught, variable, node.prev_named_sibling)
+
+
+def _rescue_modifier(node: Node) -> Handler:
+    return Handler(node.child_by_field_name("handler"), guarded=node.child_by_field_name("body"))
+
+
+LINKS = Links(
+    identifiers=frozenset({"identifier", "constant"}),
+    members={"call": ("receiver", "method"), "scope_resolution": ("scope", "name")},
+    scopes=frozenset({"method", "singleton_method", "block", "do_block", "lambda"}),
+    binders={
+        **dict.fromkeys(("method_parameters", "block_parameters", "lambda_parameters"), Binder()),
+        "assignment": Binder("left"),
+    },
+    patterns={**{f"{kind}_parameter": "name" for kind in _PARAMETERS}, "left_assignment_list": None},
+    argument_lists=frozenset({"argument_list"}),
+    # Pairs are keywords or one hash, as the callee has it.
+    spreads=frozenset({"splat_argument", "hash_splat_argument", "block_argument", "forward_argument", "pair"}),
+    constructors=frozenset({"initialize"}),
+    stock_members=frozenset(_STOCK.split()),
+    entry_methods=r"^(initialize(_\w+)?|method_(missing|added)|respond_to_missing\?|const_missing|in(cluded|herited)"
+    r"|extended|prepended|to_\w+|each|call|inspect|hash|eql\?|coerce|marshal_\w+|perform|setup|teardown)$|^\W|=$",
+    entry_files=r"(^|/)(app|db|config)/",
+    explicit_exports=False,
+    internal_files=r"(^|/)(app|db|config|bin|script)/|\.rake$",
+)
+
+FAULTS = Faults(
+    handlers={"rescue": _rescue, "rescue_modifier": _rescue_modifier},
+    broad=frozenset({"Exception", "StandardError"}),
+    blocks=frozenset({"then"}),
+    idle=r"next|break|return|nil",
+    reports=r"\$!|\$ERROR_INFO",
+    throws={"call": r"(raise|fail)\b", "identifier": r"raise$"},
+    abstract_by_throwing=True,
+)

@@ -1,0 +1,106 @@
+"""Rust's references, imports and error handling."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ripwire_py.languages.faults import Faults, Handler
+from ripwire_py.languages.links import Binder, Files, Import, Links, by_path
+from ripwire_py.languages.queries import compact, field_text, parts
+
+_ANY_ERROR = re.compile(r"Err\((_\w*|\.\.|[a-z]\w*)\)")
+_RELATIVE = re.compile(r"^((crate|self|super)(::|$))+")
+_BY_PATH = by_path("::", ".rs", "/mod.rs")
+_STOCK = (
+    "as_ref as_str clear clone collect contains expect extend filter fmt from get get_mut insert into into_iter "
+    "is_empty iter len lock map new next parse pop push read remove take to_string unwrap write"
+)
+
+
+def _use(node: Node) -> Iterator[Import]:
+    """Each leaf of the tree. A `use` that renames or passes on stays a use of what it names."""
+    found = []
+    pending = [("", part) for part in parts(node)]
+    while pending:
+        prefix, part = pending.pop()
+        if part.type in ("visibility_modifier", "use_as_clause"):
+            return
+        if part.type in ("scoped_use_list", "use_list"):
+            inner = f"{prefix}{field_text(part, 'path')}::" if part.type == "scoped_use_list" else prefix
+            pending += [(inner, leaf) for leaf in parts(part.child_by_field_name("list") or part)]
+        else:
+            module, _, name = (prefix + compact(part)).removesuffix("::self").rpartition("::")
+            found.append(Import(module or "crate", name, "" if name == "*" else name))
+    yield from found
+
+
+def _locate(importer: str, module: str, files: Files) -> list[str]:
+    tail = _RELATIVE.sub("", module)
+    return list(_BY_PATH(importer, tail, files)) if tail else []
+
+
+def _arm(node: Node) -> Handler | None:
+    """`Err(_) => {}`. To skip an item or fall back on a value is ordinary Rust, and so is `let _ =`."""
+    return _ignored(node.child_by_field_name("pattern"), node.child_by_field_name("value"), None)
+
+
+def _if_let(node: Node) -> Handler | None:
+    condition = node.child_by_field_name("condition")
+    if condition is None or node.child_by_field_name("alternative"):
+        return None
+    pattern, value = map(condition.child_by_field_name, ("pattern", "value"))
+    return _ignored(pattern, node.child_by_field_name("consequence"), value)
+
+
+def _ignored(pattern: Node | None, body: Node | None, guarded: Node | None) -> Handler | None:
+    error = _ANY_ERROR.fullmatch(compact(pattern))
+    empty = body is not None and body.type in ("block", "unit_expression") and not parts(body)
+    return Handler(body, (), error[1], guarded) if error and empty else None
+
+
+LINKS = Links(
+    identifiers=frozenset({"identifier", "type_identifier", "field_identifier"}),
+    members={
+        "field_expression": ("value", "field"),
+        "scoped_identifier": ("path", "name"),
+        "scoped_type_identifier": ("path", "name"),
+    },
+    wrappers={
+        "generic_function": "function",
+        "generic_type": "type",
+        "reference_type": "type",
+        "struct_expression": "name",
+        "parenthesized_expression": 0,
+    },
+    literals=frozenset({"struct_expression"}),
+    labels={"field_declaration": "name", "field_initializer": "field", "enum_variant": "name", "impl_item": "type"},
+    selves=frozenset({"self", "Self"}),
+    supers=frozenset(),
+    implicit_self=False,
+    scopes=frozenset({"function_item", "closure_expression", "block", "for_expression"}),
+    binders={
+        "parameter": Binder("pattern", "type"),
+        "let_declaration": Binder("pattern", "type", "value"),
+        "for_expression": Binder("pattern"),
+        "closure_parameters": Binder(),
+    },
+    patterns={"tuple_pattern": None, "reference_pattern": None, "mut_pattern": None},
+    invocations={"macro_invocation": "macro"},
+    stock_members=frozenset(_STOCK.split()),
+    imports={"use_declaration": _use},
+    locate=_locate,
+    separator="::",
+    entry_marks=r"\bextern\b",
+    inert_decorators=r"^(derive|inline|cold|must_use|cfg|doc|deprecated|repr|non_exhaustive|track_caller)$",
+    internal_files=r"(^|/)(main\.rs|build\.rs|(bin|examples|benches)/)",
+    typed=True,
+)
+
+FAULTS = Faults(
+    handlers={"match_arm": _arm, "if_expression": _if_let},
+    blocks=frozenset({"block", "unit_expression"}),
+    idle=r"",
+    throws={"macro_invocation": r"(todo|unimplemented|panic)!"},
+    unfinished=r"^(todo|unimplemented)!",
+)
