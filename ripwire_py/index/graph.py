@@ -15,6 +15,8 @@ from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
 
 SURE, LIKELY, POSSIBLE = "sure", "likely", "possible"
+FEW_FILES = 8
+"""How many files a check may open to settle a question about one symbol."""
 _FIRST_PARAMETER = re.compile(rb"[^(]*\(\s*(\w+)")
 _MAX_GUESSES = 3
 _MAX_FILES_TO_GUESS = 40
@@ -62,11 +64,14 @@ class Graph:
         self._members: dict[tuple[str, str], list[Symbol]] = {}
         self._edges: list[Edge] | None = None
 
-    def callers(self, symbol: Symbol) -> list[Use]:
-        """Every use of a symbol, by path and line. Those of a constructor include the calls of its class."""
-        uses = list(self._uses(symbol))
+    def callers(self, symbol: Symbol, max_files: int | None = None) -> list[Use]:
+        """Every use of a symbol, by path and line. Those of a constructor include the calls of its class.
+
+        With `max_files`, only so many of the likeliest files are searched for each name that it goes by.
+        """
+        uses = list(self._uses(symbol, max_files))
         owner = self.resolver.owner(symbol) if self.is_constructor(symbol) else None
-        uses += [use._replace(target=symbol) for use in (self._uses(owner) if owner else ()) if use.call]
+        uses += [use._replace(target=symbol) for use in (self._uses(owner, max_files) if owner else ()) if use.call]
         return sorted(uses, key=lambda use: (use.path, use.line))
 
     def callees(self, symbol: Symbol) -> list[Use]:
@@ -81,6 +86,18 @@ class Graph:
         if self._edges is None:
             self._edges = [edge for path in self.names.load_all() for edge in self._edges_from(path)]
         return self._edges
+
+    def near(self, symbol: Symbol, paths: list[str]) -> list[str]:
+        """Those of the files that also name its class or its module, or see it without an import."""
+        reach = links_of(symbol.path).reach
+        module = posixpath.basename(posixpath.dirname(symbol.path)) if reach == "folder" else _module_word(symbol.path)
+        naming = set(self.names.mentioning(symbol.parent.rpartition("::")[2] or module, symbol.path))
+        beside = [path for path in paths if within("file" if reach == "file" else "folder", symbol.path, path)]
+        return list(dict.fromkeys([*beside, *filter(naming.__contains__, paths)]))
+
+    def default_importers(self, path: str) -> list[str]:
+        """The other files that may take the default export of this one."""
+        return [other for other in self.names.mentioning(_module_word(path), path) if other != path]
 
     def is_constructor(self, symbol: Symbol) -> bool:
         names = {*links_of(symbol.path).constructors, symbol.parent.rpartition("::")[2]}
@@ -145,13 +162,13 @@ class Graph:
                     certainties[pair] = SURE if certainties.get(pair) == SURE else certainty
         return (Edge(*pair, uses, certainties[pair]) for pair, uses in counts.items() if pair[0] != pair[1])
 
-    def _uses(self, symbol: Symbol) -> Iterator[Use]:
-        for path, name in self.spellings(symbol):
+    def _uses(self, symbol: Symbol, max_files: int | None) -> Iterator[Use]:
+        for path, name in self._spellings(symbol, max_files):
             for mention in self.names.file(path).references.of(name):
                 if certainty := self._certainty(symbol, path, mention):
                     yield self._use(symbol, path, mention, certainty)
 
-    def spellings(self, symbol: Symbol) -> list[tuple[str, str]]:
+    def _spellings(self, symbol: Symbol, max_files: int | None) -> list[tuple[str, str]]:
         """Each file that may use a symbol, with each name that it may use for it."""
         holder = self.names.file(symbol.path).symbols.get(symbol.parent)
         if symbol.anonymous or (holder and holder.is_function and symbol.type != "method"):
@@ -160,6 +177,7 @@ class Graph:
         words = [(symbol.name, symbol.name)]
         for word, name in words:
             paths = self.names.mentioning(word, symbol.path)
+            paths = self.near(symbol, paths)[:max_files] if max_files and len(paths) > max_files else paths
             self.snapshot.prepare(REFERENCES, paths)
             for path in paths:
                 entries = [entry for entry in self.names.file(path).imports if entry.name == name]
@@ -206,20 +224,27 @@ class Graph:
         return first is not None and first[1].decode() in links.selves
 
 
+def is_declaration(symbol: Symbol) -> bool:
+    """Whether it only gives one signature of a function that is implemented beside it."""
+    return "#overload" in symbol.qualname.rpartition("::")[2]
+
+
 def _fitting(candidates: list[Symbol], mention: Mention) -> list[Symbol]:
     """The overloads that a call can mean. Those that only declare a signature give way to the one that runs."""
     count = mention.arguments if mention.arguments >= 0 else None
-    real = [symbol for symbol in candidates if "#overload" not in symbol.qualname.rpartition("::")[2]] or candidates
+    real = [symbol for symbol in candidates if not is_declaration(symbol)] or candidates
     return [symbol for symbol in real if not (symbol.is_function and misfit(symbol, count, mention.keywords))] or real
 
 
 def _word_for(path: str, exported: str) -> str:
     """A word that is in every file that imports this name. A default export is taken by the name of its module."""
-    if exported != "default":
-        return exported
+    return _module_word(path) if exported == "default" else exported
+
+
+def _module_word(path: str) -> str:
     folder, file = posixpath.split(path)
     stem = file.partition(".")[0]
-    return re.split(r"\W", posixpath.basename(folder) if stem == "index" else stem)[-1]
+    return re.split(r"\W", posixpath.basename(folder) if stem.strip("_") in ("index", "init", "mod") else stem)[-1]
 
 
 def graph_of(snapshot: Snapshot) -> Graph:

@@ -21,10 +21,16 @@ class _Signature:
         self.keyword_rest = any(parameter.passing == "keyword-rest" for parameter in self.all)
 
 
+def is_opaque(function: Symbol) -> bool:
+    """Whether a decorator or a declared type, and not its own parameters, may decide how it is called."""
+    transparent = links_of(function.path).transparent_decorators
+    return bool(function.bases) or not all(matches(transparent, decorator) for decorator in function.decorators)
+
+
 def misfit(symbol: Symbol, arguments: int | None, keywords: Sequence[str] = ()) -> str:
     """Why a call with so many positional arguments (None if unknown) and these keywords fails; empty if it fits."""
     signature, links = _Signature(symbol), links_of(symbol.path)
-    if not all(matches(links.transparent_decorators, decorator) for decorator in symbol.decorators):
+    if is_opaque(symbol):
         return ""
     unknown = [keyword for keyword in keywords if keyword not in signature.named]
     if unknown and not signature.keyword_rest:

@@ -34,6 +34,10 @@ class Faults(NamedTuple):
     """The same for the values that pass for a result when they are returned. Booleans are answers, and not listed."""
     reports: str = ""
     """Found in a statement that passes on the current error without naming it: `logger.exception`, `$!`."""
+    finalizers: str = ""
+    """Finds the names of the functions that must not fail, where swallowing is right: destructors."""
+    loads: str = ""
+    """Found in a statement that loads a module. A handler whose guarded code starts with one makes it optional."""
 
     throws: Mapping[str, str] = {}
     """By node type, a regular expression that the start of a node matches if it raises an error; empty for all."""

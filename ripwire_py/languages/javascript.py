@@ -65,6 +65,12 @@ def _lambda(value: Node | None, through_calls: bool = False) -> Node | None:
     return value if value is not None and value.type in _LAMBDAS else None
 
 
+def _declared(holder: Node) -> tuple[str, ...]:
+    """The type that a variable or field gives the function in it. Callers go by that and not by its parameters."""
+    annotation = compact(holder.child_by_field_name("type")).removeprefix(":")
+    return (annotation,) if annotation else ()
+
+
 def _function(node: Node, enclosing: Definition | None) -> Definition:
     variant = "overload" if node.type == "function_signature" else ""
     return Definition(field_text(node, "name"), "function", node, node, variant=variant, public=_exported(node))
@@ -109,7 +115,8 @@ def _variable(node: Node, enclosing: Definition | None) -> Definition | None:
     call = _unwrapped(value) if function else None
     wrapper = compact(call and call.child_by_field_name("function")).partition("(")[0]
     wrappers = (wrapper,) if wrapper else ()
-    return Definition(text(target), kind, extent, function, public=_exported(node), decorators=wrappers)
+    declared = _declared(node) if function else ()
+    return Definition(text(target), kind, extent, function, public=_exported(node), decorators=wrappers, bases=declared)
 
 
 def _member(node: Node, enclosing: Definition | None) -> Definition | None:
@@ -118,7 +125,8 @@ def _member(node: Node, enclosing: Definition | None) -> Definition | None:
     if function is None:
         return None
     name = next(filter(None, (_name(node.child_by_field_name(field)) for field in ("name", "property", "key"))), "")
-    return Definition(name, "method", node, function, public=_visible(node, name), decorators=_decorators(node))
+    public, decorators = _visible(node, name), _decorators(node)
+    return Definition(name, "method", node, function, public=public, decorators=decorators, bases=_declared(node))
 
 
 def _assignment(node: Node, enclosing: Definition | None) -> Definition | None:

@@ -208,6 +208,7 @@ FAULTS = Faults(
     blocks=frozenset({"statement_block"}),
     idle=r"continue|break|return|undefined|void0|",
     empty_values=r"null|undefined|0|-1|\"\"|''|\[\]|\(?\{\}\)?",
+    loads=r"\b(require|import|getBuiltinModule)(\?\.)?\(",
     throws={"throw_statement": ""},
     abstract_by_throwing=True,
 )

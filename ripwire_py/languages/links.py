@@ -147,6 +147,8 @@ class Links(NamedTuple):
     """Found in the comments right above a symbol, or in its signature: `override`, `extern`, `//export`."""
     inert_decorators: str = ""
     """The decorators that do not register what they decorate. Any other one counts as a use."""
+    plain_bases: str = r"^[Oo]bject$"
+    """Base classes from elsewhere that call no method of their heirs. Under any other, a method may be an override."""
     reflection: str = ""
     """Found in a file that looks up its own functions or methods by a computed name."""
 

@@ -115,6 +115,7 @@ LINKS = Links(
     entry_files=r"(^|/)(__init__|conftest|conf|setup|noxfile|fabfile|apps|admin|models)\.py$|\.pyi$",
     inert_decorators=r"(^|\.)(staticmethod|classmethod|(cached_)?property|(lru_)?cache|(async)?contextmanager"
     r"|dataclass|final|total_ordering)$",
+    plain_bases=r"(^|\.)(object|ABC|Generic|NamedTuple|(Int|Str)?Enum|\w*Error|Exception)$",
     reflection=r"\b(getattr\((self|cls), *[a-z_]|(globals|locals)\(\)|dir\((self|cls)\)|getmembers\()",
     explicit_exports=False,
     export_list=r"(?ms)^__all__\b[^=\n]*=\s*[\[(](.*?)[\])]",
@@ -128,6 +129,8 @@ FAULTS = Faults(
     idle=r"pass|\.\.\.|continue|break|return",
     empty_values=r"None|0|-1|b?\"\"|b?''|\[\]|\{\}|\(\)",
     reports=r"\.exception\(|exc_info|traceback|(print|format)_exc|Failure\(|log\.(err|failure)\(",
+    finalizers=r"^__del__$",
+    loads=r"^(from|import) |\b(__import__|import_module)\([\"']",
     throws={"raise_statement": ""},
     abstract_by_throwing=True,
 )

@@ -1,0 +1,62 @@
+"""Stubs and TODO comments."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from ripwire_py.findings.finding import Finding
+from ripwire_py.findings.kind import Comparison, Kind
+from ripwire_py.findings.sites import growths, reading
+from ripwire_py.index.faults import METHOD_STUB, STUB, TODO, Site
+from ripwire_py.index.graph import FEW_FILES, graph_of
+from ripwire_py.index.paths import is_test
+from ripwire_py.index.snapshot import Snapshot
+from ripwire_py.index.symbol import Symbol
+
+_ABSTRACT_NAME = re.compile(r"Base|Abstract|Mixin|Interface|Protocol")
+_ABSTRACT_BASE = re.compile(r"(ABC|Protocol|Interface)$")
+
+
+def _counts(snapshot: Snapshot, path: str, site: Site) -> bool:
+    if site.sort not in (STUB, METHOD_STUB):
+        return site.sort == TODO
+    holder = snapshot.facts(path).symbols.get(site.holder)
+    if is_test(path) or (holder and holder.test):
+        return False
+    return site.sort == STUB or not (holder and _is_abstract(snapshot, holder))
+
+
+def _is_abstract(snapshot: Snapshot, method: Symbol) -> bool:
+    """Its class says that it is a base, or it declines what it inherits, or another class fills it in."""
+    owner = snapshot.facts(method.path).symbols.get(method.parent)
+    if owner is None or _ABSTRACT_NAME.search(owner.name) or any(map(_ABSTRACT_BASE.search, owner.bases)):
+        return True
+    graph = graph_of(snapshot)
+    paths = graph.names.mentioning(owner.name, owner.path)
+    paths = sorted(set(paths).intersection(graph.names.mentioning(method.name, owner.path)))
+    if len(paths) > FEW_FILES:
+        return True
+    return any(method in graph.resolver.overridden(other) for other in graph.names.named(method.name, paths))
+
+
+def _detect(comparison: Comparison) -> Iterator[Finding]:
+    for growth in growths(comparison.change, _counts):
+        first = growth.added[0]
+        what = "a TODO names no issue" if first.sort == TODO else "a stub stands in for the code"
+        message = f"{what} ({growth.was} before, {growth.now} now)"
+        finding = comparison.finding(PLACEHOLDER, growth.about, message, (growth.was, growth.now))
+        if growth.now > (finding.bar or 0):
+            yield finding._replace(line=first.line, evidence=growth.evidence)
+
+
+PLACEHOLDER = Kind(
+    name="placeholder",
+    measure="not-implemented stubs, and TODOs that name no issue",
+    why="Unfinished work that nobody tracks passes for finished.",
+    remedy="Finish it, or name the issue that tracks it, as in `TODO(#12)`.",
+    level="warn",
+    bar=0,
+    detect=_detect,
+    read=partial(reading, _counts),
+)
+KINDS = (PLACEHOLDER,)

@@ -1,0 +1,216 @@
+"""Whether anything uses a symbol. Every doubt counts as a use."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+from ripwire_py.index.graph import FEW_FILES, graph_of
+from ripwire_py.index.lookup import files_mentioning
+from ripwire_py.index.names import family_of, links_of, within
+from ripwire_py.index.paths import is_test
+from ripwire_py.index.references import Mention
+from ripwire_py.index.snapshot import Snapshot
+from ripwire_py.index.symbol import Span, Symbol
+from ripwire_py.languages import is_source
+from ripwire_py.languages.links import Import, Reach, matches
+from ripwire_py.languages.spec import CLASS_TYPES
+
+SHOWCASE = re.compile(r"^([^/]+/)?(docs?|examples?|samples?|demos?)/|(^|/)(_?_?fixtures?_?_?|testdata|templates)/")
+_WIRING = re.compile(
+    r"\.(html?|vue|svelte|astro|mdx|j2|jinja2?|\w*te?mpl\w*|tpl|erb|haml|slim|twig|hbs|ejs|cshtml|razor|a?xaml|jsp|xml"
+    r"|ya?ml|toml|cfg|ini|conf|properties|gradle|rake|storyboard|xib|plist|[sS]|asm|def|inc|pyx|mm?|tf)$"
+    r"|(^|/)(Makefile|Dockerfile|Procfile|Rakefile|(package|composer|deno)\.json)$"
+)
+_PROSE = re.compile(r"\.(md|rst|txt|adoc)$")
+_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
+_PREFIX = re.compile(rb"""["'`:]([A-Za-z_]\w{2,})(?:["'`]\s*[+.]|[$#]?\{|%s)""")
+_SUFFIX = re.compile(rb"""(?:\}|%s|\+\s*["'`])(\w{3,})["'`]""")
+_EXCEPTION = re.compile(r"(Error|Exception|Warning)$")
+_MARK_LINES = 3
+
+
+class Liveness:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._graph = graph_of(snapshot)
+        self._names = self._graph.names
+        self._resolver = self._graph.resolver
+        self._words: dict[re.Pattern[str], set[bytes]] = {}
+        self._affixes: dict[str, tuple[tuple[bytes, ...], tuple[bytes, ...], bool]] = {}
+
+    def is_dead(self, symbol: Symbol, *, had_use: bool) -> bool | None:
+        """None if too many files mention its name to find out. What was used here is not dead for being exported."""
+        if self._is_entry(symbol) or not (had_use or self._should_be_used(symbol)):
+            return False
+        if self._uses(symbol.path, symbol):
+            return False
+        paths = self._others(symbol)
+        if len(paths) > FEW_FILES:
+            return None
+        if any(self._uses(path, symbol) for path in paths):
+            return False
+        return not (self._is_dispatched(symbol) or self._is_named_outside(symbol))
+
+    def _is_entry(self, symbol: Symbol) -> bool:
+        """Whether a runtime, a framework or a test runner may call it without its name in our code."""
+        links, facts = links_of(symbol.path), self._snapshot.facts(symbol.path)
+        if not links.identifiers or facts.problem or SHOWCASE.search(symbol.path) or not self._can_die(symbol):
+            return True
+        if is_test(symbol.path) and (symbol.type != "function" or matches(links.entry_tests, symbol.name)):
+            return True
+        names = links.entry_methods if symbol.type == "method" else links.entry_functions
+        if symbol.test or matches(names, symbol.name) or self._graph.is_constructor(symbol):
+            return True
+        registered = not all(matches(links.inert_decorators, decorator) for decorator in symbol.decorators)
+        offered = symbol.public and matches(links.entry_files, symbol.path)
+        return registered or offered or matches(links.entry_marks, self._heading(symbol))
+
+    def _can_die(self, symbol: Symbol) -> bool:
+        holder = self._snapshot.facts(symbol.path).symbols.get(symbol.parent)
+        if symbol.anonymous or symbol.type == "module" or not re.search(r"[^\W_]", symbol.name):
+            return False
+        if symbol.type == "method":
+            owned = holder.type in CLASS_TYPES and holder.type != "interface" if holder else bool(symbol.parent)
+            return owned and b"=" in self._snapshot.code(symbol) if symbol.body_start == symbol.end else owned
+        if symbol.type == "variable":
+            conventional = symbol.public and not links_of(symbol.path).explicit_exports
+            return not conventional and b"=" in self._snapshot.code(symbol)
+        return symbol.body_start < symbol.end if symbol.is_function else holder is None or holder.type == "module"
+
+    def _heading(self, symbol: Symbol) -> str:
+        content = self._snapshot.source(symbol.path).bytes
+        above = content[max(0, symbol.start - 400) : symbol.start].rpartition(b"\n\n")[2].split(b"\n")[-_MARK_LINES:]
+        return (b"\n".join(above) + content[symbol.start : symbol.body_start]).decode(errors="replace")
+
+    def _should_be_used(self, symbol: Symbol) -> bool:
+        """Whether the lack of any use says something: not for what is exported, or defined for its side effect."""
+        if symbol.public and links_of(symbol.path).explicit_exports:
+            return False
+        if symbol.type == "variable":
+            return b"(" not in self._snapshot.code(symbol)
+        return not (symbol.public and symbol.bases) or bool(_EXCEPTION.search(symbol.name))
+
+    def _reach(self, symbol: Symbol) -> Reach:
+        file = self._names.file(symbol.path)
+        holders = file.around(symbol.parent)
+        if symbol.type != "method" and any(holder.is_function for holder in holders):
+            return "folder" if file.links.reach == "folder" else "file"
+        escapes = symbol.type == "method" and bool(holders) and not holders[0].public and file.links.reach == "file"
+        # A file that neither imports nor exports may be a script, whose names are global.
+        script = file.links.reach == "file" and not (file.imports or any(s.public for s in file.symbols.values()))
+        return "project" if symbol.public or escapes or script else file.links.private_reach
+
+    def _others(self, symbol: Symbol) -> list[str]:
+        """The other files that could use it."""
+        reach = self._reach(symbol)
+        paths = self._names.mentioning(symbol.name, symbol.path) if reach != "file" else []
+        paths = [path for path in paths if path != symbol.path and within(reach, symbol.path, path)]
+        if len(paths) > FEW_FILES and not (symbol.public or symbol.parent) and links_of(symbol.path).reach == "file":
+            paths = self._graph.near(symbol, paths)
+        default = any(e.name == symbol.name for e in self._names.file(symbol.path).exports.get("default", ()))
+        return [*paths, *self._graph.default_importers(symbol.path)] if default else paths
+
+    def _uses(self, path: str, symbol: Symbol) -> bool:
+        file = self._names.file(path)
+        if self._snapshot.facts(path).problem or self._has_namesake(path, symbol):
+            return True
+        entries = [e for e in file.imports if e.name == symbol.name or (e.name == "default" and e.module)]
+        entries = [e for e in entries if e.module and self._may_import(path, e, symbol)]
+        if any(e.exported and (not e.alias or matches(file.links.entry_files, path)) for e in entries):
+            return True
+        spellings = {symbol.name, *(entry.alias for entry in entries)}
+        mentions = (mention for name in spellings for mention in file.references.of(name))
+        return any(self._may_mean(path, mention, symbol) for mention in mentions) or self._quotes(path, symbol)
+
+    def _may_import(self, path: str, entry: Import, symbol: Symbol) -> bool:
+        found = self._resolver.imported(path, entry)
+        return _among(symbol, found) if found else entry.name == symbol.name
+
+    def _has_namesake(self, path: str, symbol: Symbol) -> bool:
+        """A method that another class has too is part of a protocol; a local function may replace an outer one."""
+        file = self._names.file(path)
+        others = [s for s in file.symbols.values() if s.name == symbol.name and not _among(symbol, [s])]
+        if symbol.type == "method":
+            return any(other.type == "method" for other in others)
+        return bool(symbol.parent) and any(other.type == "variable" or not other.parent for other in others)
+
+    def _may_mean(self, path: str, mention: Mention, symbol: Symbol) -> bool:
+        if path == symbol.path and is_inside(mention.holder, symbol):
+            return False
+        if symbol.type in CLASS_TYPES and mention.holder.partition("::")[0] == symbol.qualname:
+            return False
+        found = self._resolver.resolve(path, mention.holder, mention.receiver, mention.name)
+        return not found or _among(symbol, found) or (symbol.type == "method" and found[0].type == "method")
+
+    def _quotes(self, path: str, symbol: Symbol) -> bool:
+        """Whether a string names it, as a dotted path, a key or in a template, and not as a word in a sentence."""
+        content, facts = self._snapshot.source(path).bytes, self._snapshot.facts(path)
+        for found in re.finditer(rb"(?<![\w/-])%s(?![\w/-])" % re.escape(symbol.name.encode()), content):
+            start, end = found.span()
+            own = path == symbol.path and symbol.start <= start < symbol.end
+            if not own and _covers(facts.strings, start) and not _covers(facts.comments, start):
+                before, after = content[max(0, start - 2) : start], content[end : end + 2]
+                if not (re.fullmatch(rb"\w ", before) or re.fullmatch(rb" \w", after)) or before.endswith(b"."):
+                    return True
+        return False
+
+    def _is_dispatched(self, symbol: Symbol) -> bool:
+        """Whether a base class from elsewhere may call it, or its name may be computed."""
+        owner = self._resolver.owner(symbol) if symbol.type == "method" else None
+        lineage = self._resolver.lineage(owner) if owner else None
+        links = links_of(symbol.path)
+        sealed = owner is not None and owner.public and not symbol.public and links.private_reach != "project"
+        if lineage and not sealed and not all(matches(links.plain_bases, base) for base in lineage.foreign):
+            return True
+        paths = {symbol.path, *(kind.path for kind in (lineage.classes if lineage else ()))}
+        name = symbol.name.encode()
+        found = map(self._computed_names, paths)
+        return any(name.startswith(pre) or name.endswith(post) or (free and symbol.public) for pre, post, free in found)
+
+    def _computed_names(self, path: str) -> tuple[tuple[bytes, ...], tuple[bytes, ...], bool]:
+        """The starts and ends of names that a file may build, and whether it looks up names that it was given."""
+        if path not in self._affixes:
+            content = self._snapshot.source(path).bytes
+            reflects = matches(links_of(path).reflection, content.decode(errors="replace"))
+            self._affixes[path] = tuple(_PREFIX.findall(content)), tuple(_SUFFIX.findall(content)), reflects
+        return self._affixes[path]
+
+    def _is_named_outside(self, symbol: Symbol) -> bool:
+        """Whether a template, a configuration, a file that is not judged or, if it is public, the manual names it."""
+        reach, name = self._reach(symbol), symbol.name.encode()
+        if reach == "file":
+            return False
+        hidden = (path for path in self._unjudged if within(reach, symbol.path, path))
+        if any(name in (self._names.read(path) or b"") for path in hidden):
+            return True
+        if reach == "folder":
+            return False
+        foreign = any(family_of(p) != family_of(symbol.path) for p in files_mentioning(self._snapshot, symbol.name))
+        return name in self._words_in(_WIRING) or (symbol.public and (foreign or name in self._words_in(_PROSE)))
+
+    @cached_property
+    def _unjudged(self) -> list[str]:
+        reasons = self._snapshot.tree.skips.reasons(filter(is_source, self._snapshot.paths))
+        return [path for path, reason in reasons.items() if reason in ("excluded", "generated")]
+
+    def _words_in(self, files: re.Pattern[str]) -> set[bytes]:
+        if files not in self._words:
+            contents = (self._snapshot.read(path) or b"" for path in filter(files.search, self._snapshot.paths))
+            self._words[files] = {word for content in contents for word in content.translate(_SPACES).split()}
+        return self._words[files]
+
+
+def is_inside(qualname: str, symbol: Symbol) -> bool:
+    return qualname == symbol.qualname or qualname.startswith(f"{symbol.qualname}::")
+
+
+def _among(symbol: Symbol, others: Sequence[Symbol]) -> bool:
+    """Definitions of one name in one file or package stand for each other: overloads, and variants by platform."""
+    reach: Reach = "file" if links_of(symbol.path).reach == "file" else "project"
+    return any(other.family == symbol.family and within(reach, symbol.path, other.path) for other in others)
+
+
+def _covers(spans: Sequence[Span], offset: int) -> bool:
+    index = bisect_right(spans, offset, key=lambda span: span[0])
+    return any(offset < end for _, end in spans[max(0, index - 2) : index])
