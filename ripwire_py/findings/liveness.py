@@ -10,10 +10,12 @@ from ripwire_py.index.lookup import files_mentioning
 from ripwire_py.index.names import family_of, links_of, within
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.references import Mention
+from ripwire_py.index.resolver import Lineage
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Span, Symbol
+from ripwire_py.index.tokens import replace_word
 from ripwire_py.languages import is_source
-from ripwire_py.languages.links import Import, Reach, matches
+from ripwire_py.languages.links import Import, Links, Reach, matches
 from ripwire_py.languages.spec import CLASS_TYPES
 
 SHOWCASE = re.compile(r"^([^/]+/)?(docs?|examples?|samples?|demos?)/|(^|/)(_?_?fixtures?_?_?|testdata|templates)/")
@@ -43,7 +45,7 @@ class Liveness:
         """None if too many files mention its name to find out. What was used here is not dead for being exported."""
         if self._is_entry(symbol) or not (had_use or self._should_be_used(symbol)):
             return False
-        if self._uses(symbol.path, symbol):
+        if self._uses(symbol.path, symbol) or self._may_be_a_variable(symbol):
             return False
         paths = self._others(symbol)
         if len(paths) > FEW_FILES:
@@ -64,7 +66,8 @@ class Liveness:
             return True
         registered = not all(matches(links.inert_decorators, decorator) for decorator in symbol.decorators)
         offered = symbol.public and matches(links.entry_files, symbol.path)
-        return registered or offered or matches(links.entry_marks, self._heading(symbol))
+        stock = symbol.type == "method" and symbol.name in links.stock_members
+        return registered or offered or stock or matches(links.entry_marks, self._heading(symbol))
 
     def _can_die(self, symbol: Symbol) -> bool:
         holder = self._snapshot.facts(symbol.path).symbols.get(symbol.parent)
@@ -123,6 +126,15 @@ class Liveness:
         mentions = (mention for name in spellings for mention in file.references.of(name))
         return any(self._may_mean(path, mention, symbol) for mention in mentions) or self._quotes(path, symbol)
 
+    def _may_be_a_variable(self, symbol: Symbol) -> bool:
+        """A local function can be one value of a variable, whose uses are not indexed."""
+        holders = self._names.file(symbol.path).around(symbol.parent)
+        if not any(holder.is_function for holder in holders):
+            return False
+        code, start = self._snapshot.code(holders[-1]), holders[-1].start
+        outside = code[: symbol.start - start] + code[symbol.end - start :]
+        return replace_word(outside, symbol.name.encode()) != outside
+
     def _may_import(self, path: str, entry: Import, symbol: Symbol) -> bool:
         found = self._resolver.imported(path, entry)
         return _among(symbol, found) if found else entry.name == symbol.name
@@ -161,7 +173,7 @@ class Liveness:
         lineage = self._resolver.lineage(owner) if owner else None
         links = links_of(symbol.path)
         sealed = owner is not None and owner.public and not symbol.public and links.private_reach != "project"
-        if lineage and not sealed and not all(matches(links.plain_bases, base) for base in lineage.foreign):
+        if lineage and not sealed and _is_framed(lineage, links):
             return True
         paths = {symbol.path, *(kind.path for kind in (lineage.classes if lineage else ()))}
         name = symbol.name.encode()
@@ -199,6 +211,13 @@ class Liveness:
             contents = (self._snapshot.read(path) or b"" for path in filter(files.search, self._snapshot.paths))
             self._words[files] = {word for content in contents for word in content.translate(_SPACES).split()}
         return self._words[files]
+
+
+def _is_framed(lineage: Lineage, links: Links) -> bool:
+    """Whether a class has a base or a decorator that we cannot see into."""
+    decorators = (decorator for kind in lineage.classes for decorator in kind.decorators)
+    plain = all(matches(links.plain_bases, base) for base in lineage.foreign)
+    return not (plain and all(matches(links.inert_decorators, decorator) for decorator in decorators))
 
 
 def is_inside(qualname: str, symbol: Symbol) -> bool:

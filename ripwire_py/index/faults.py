@@ -31,10 +31,11 @@ _CLEANUP = re.compile(
     r"(?i)(?:await|void)?[^=;]*?\b_?a?(?:close|cancel|abort|dispose|disconnect|shutdown|destroy|terminate|kill|release"
     r"|unlink|rmtree|rmdir|cleanup|rollback|quit)\w*(?:\?\.)?\([^()]*\);?"
 )
+_YIELDS = re.compile(r"return\b|[\w$.]+\s*=[^=]")
 _DIRECTIVE = re.compile(r"(?i)\b(noqa|nosec|nolint|pragma|pylint|type:|eslint|biome|istanbul|ruff:|todo|fixme)\b.*")
 _NOT_IMPLEMENTED = re.compile(r"(?i)not[ _]?(yet[ _]?)?implemented|unimplemented")
 _PROMISED = re.compile(r"(?i:not yet implemented|not implemented yet|implement me|to be implemented)|[\"'](TODO|FIXME)")
-_FOR_HEIRS = re.compile(r"(?i)sub-?class|overrid|abstract|must (be )?(implement|provide|define)|support")
+_FOR_HEIRS = re.compile(r"(?i)sub-?class|overrid|abstract|dispatch|must (be )?(implement|provide|define)|support")
 _MARKER = re.compile(rb"(?m)(?:^|#|//|/\*)[ \t*/#!@-]*((?:TODO|FIXME)\b(?![-.]\w)|(?i:todo|fixme)(?=[:(]))(.*)")
 _ISSUE = re.compile(rb"#\d+|\b(?!UTF|SHA|ISO|RFC)[A-Z][A-Z0-9]+-\d+|https?://|(?i:\b(issue|bug|ticket|gh|b)[ /-]?\d+)")
 
@@ -109,6 +110,8 @@ class _Finder:
             return ""
         if self._is_explained(node, handler):
             return EXPLAINED
+        if self._is_attempt(handler):
+            effects.add(FALLS_BACK)
         return next((sort for sort in (LOGS_ONLY, FALLS_BACK) if sort in effects), SWALLOWS)
 
     def _effect(self, node: Node, handler: Handler) -> str:
@@ -131,6 +134,11 @@ class _Finder:
         optional = matches(self._faults.loads, text(guarded[0]))
         return optional or all(_CLEANUP.fullmatch(self._dense(statement)[-_MAX_CONTEXT:]) for statement in guarded)
 
+    def _is_attempt(self, handler: Handler) -> bool:
+        """Whether it tries to get a value and does without, in a language that cannot say which error it expects."""
+        last = self._statements(handler.guarded)[-1:] if not (self._faults.selective or handler.variable) else []
+        return any(_YIELDS.match(text(statement)) for statement in last)
+
     def _is_explained(self, node: Node, handler: Handler) -> bool:
         """Whether a comment in the handler gives a reason, and not just a word or an order to a linter."""
         content = self._source.bytes
@@ -151,10 +159,14 @@ class _Finder:
         if holder is None or not holder.is_function or not _NOT_IMPLEMENTED.search(words):
             return ""
         rest = self._code[holder.body_start : node.start_byte] + self._code[node.end_byte : holder.end]
-        abstract = _FOR_HEIRS.search(words) or any(re.search("abstract|dispatch", d) for d in holder.decorators)
-        if abstract or re.search(rb"\w", rest):
+        if re.search(rb"\w", rest) or self._is_left_to_others(holder):
             return ""
         return METHOD_STUB if holder.type == "method" and faults.abstract_by_throwing else STUB
+
+    def _is_left_to_others(self, function: Symbol) -> bool:
+        """By its decorators, its docstring or the message of its error."""
+        words = self._source.bytes[function.body_start - 1 : function.end].decode(errors="replace")
+        return bool(_FOR_HEIRS.search(" ".join([words, *function.decorators])))
 
 
 def _names(statement: str, variable: str) -> bool:

@@ -12,7 +12,7 @@ from ripwire_py.languages.queries import child_of_type, compact, parts
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _STOCK = """add append clear close copy count decode encode endswith extend find format get group index insert items
     join keys lower match open pop read remove replace search setdefault sort split startswith strip update upper
-    values write"""
+    values write acquire release flush fileno readline seek tell send throw"""
 
 
 def _names(statement: Node) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from ripwire_py.languages import language_of
 
 _DEEDS = {
     SWALLOWS: "does nothing about it",
-    FALLS_BACK: "returns an empty value",
+    FALLS_BACK: "goes on with an empty value",
     LOGS_ONLY: "logs a message without it",
     EXPLAINED: "drops it, with a comment",
 }

@@ -27,9 +27,14 @@ def _counts(snapshot: Snapshot, path: str, site: Site) -> bool:
 
 
 def _is_abstract(snapshot: Snapshot, method: Symbol) -> bool:
-    """Its class says that it is a base, or it declines what it inherits, or another class fills it in."""
+    """Its class says that it is a base, or follows an interface, or another class fills it in."""
     owner = snapshot.facts(method.path).symbols.get(method.parent)
-    if owner is None or _ABSTRACT_NAME.search(owner.name) or any(map(_ABSTRACT_BASE.search, owner.bases)):
+    if (
+        owner is None
+        or owner.decorators
+        or _ABSTRACT_NAME.search(owner.name)
+        or any(map(_ABSTRACT_BASE.search, owner.bases))
+    ):
         return True
     graph = graph_of(snapshot)
     paths = graph.names.mentioning(owner.name, owner.path)
