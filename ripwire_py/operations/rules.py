@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_py.index.project import Project
 from ripwire_py.rules.applying import Hit, rules_for, urgency
-from ripwire_py.rules.library import Library, library
+from ripwire_py.rules.library import Library, forget_if_edited, library
 from ripwire_py.rules.rule import Problem
 from ripwire_py.rules.search import Query, search
 
@@ -68,6 +68,7 @@ def deliver(project: Project, request: RuleRequest) -> Delivery:
 
 def find(project: Project, request: RuleRequest) -> Delivery:
     """`deliver` for what a user types: the subjects are selectors, or paths of files that do not exist yet."""
+    forget_if_edited(project)
     return deliver(project, request._replace(subjects=tuple(_subject(project, typed) for typed in request.subjects)))
 
 

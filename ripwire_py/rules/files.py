@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from ripwire_py.storage.files import MAX_FILE_BYTES
+
 _SUFFIXES = (".md", ".markdown")
 _SETTLE_NS = 2_000_000_000
 
@@ -23,7 +25,23 @@ def markdown_files(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
                 yield prefix + entry.name, entry
 
 
-def stamp(entry: os.DirEntry[str]) -> str:
+def stamps(folder: Path) -> dict[bytes, str]:
+    files = markdown_files(folder) if folder.is_dir() else ()
+    return {os.fsencode(name): _stamp(entry) for name, entry in files if entry.name.lower() != "readme.md"}
+
+
+def content_of(file: Path) -> tuple[bytes, str]:
+    """The bytes, or why they were not read. A link could hand any file of this machine to an agent."""
+    try:
+        if file.is_symlink() or not file.is_file():
+            return b"", "this is a link or a special file, and is not read. Make it a regular file."
+        with file.open("rb") as stream:
+            return stream.read(min(file.stat().st_size + 4096, MAX_FILE_BYTES + 1)), ""
+    except OSError as error:
+        return b"", f"cannot read it: {error.strerror}. Fix its permissions."
+
+
+def _stamp(entry: os.DirEntry[str]) -> str:
     """Changes with every edit. It is empty while the file is so new that its clock may not have ticked yet."""
     try:
         info = entry.stat(follow_symlinks=False)

@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 from ripwire_py.config.sections.rules import Settings
 from ripwire_py.rules.reading import read_file
 from ripwire_py.rules.rule import MENTIONS, SEARCHED_TYPES, Problem, Rule, evidence
+from ripwire_py.rules.words import with_name_parts
 
 _ID = re.compile(r"\b[A-Z][A-Z0-9]*(?:-[A-Z0-9]+)+\b")
 _WILD = re.compile(r"\[.*\]|\\.|[*?/!\s]")
@@ -34,7 +35,8 @@ def store(connection: sqlite3.Connection, path: str, content: bytes, settings: S
 def _columns(rule: Rule) -> tuple[str, ...]:
     rest = "\n".join(text for name, text in rule.details.items() if name != "rationale")
     labels = " ".join((rule.id, rule.domain, *rule.tags))
-    return labels, f"{rule.title} {rule.trigger}", rule.statement, rule.details.get("rationale", ""), rest
+    texts = labels, f"{rule.title} {rule.trigger}", rule.statement, rule.details.get("rationale", ""), rest
+    return tuple(map(with_name_parts, texts))
 
 
 def _edges(rule: Rule) -> list[tuple[str, str]]:

@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,15 +15,14 @@ from ripwire_py import progress
 from ripwire_py.config.sections.rules import Settings
 from ripwire_py.errors import RipwireError, suggestion
 from ripwire_py.index.project import Project
-from ripwire_py.rules.files import markdown_files, stamp
+from ripwire_py.rules.files import content_of, stamps
 from ripwire_py.rules.rule import RULES_FOLDER, SUPERSEDES, Problem, Rule
 from ripwire_py.storage.cache import Database
-from ripwire_py.storage.files import MAX_FILE_BYTES
 from ripwire_py.version import __version__
 
 T = TypeVar("T")
 
-_LAYOUT = 1
+_LAYOUT = 3
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, digest TEXT, problems TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS rules (number INTEGER PRIMARY KEY AUTOINCREMENT, file BLOB, line INT, id TEXT, domain TEXT,
@@ -38,7 +37,7 @@ CREATE INDEX IF NOT EXISTS rules_by_file ON rules (file);
 CREATE INDEX IF NOT EXISTS rules_by_id ON rules (id);
 CREATE INDEX IF NOT EXISTS rules_always ON rules (always) WHERE always;
 CREATE INDEX IF NOT EXISTS edges_out ON edges (number);
-CREATE INDEX IF NOT EXISTS edges_in ON edges (target);
+CREATE INDEX IF NOT EXISTS edges_in ON edges (target) WHERE type != 'RELATED_TO';
 """
 # FTS5 gives no weight to a word that half of the rows have, and in a small library most words are such. Rows that no
 # query matches keep them in play.
@@ -54,6 +53,12 @@ def library(project: Project) -> "Library":
     return _opened[project]
 
 
+def forget_if_edited(project: Project) -> None:
+    """For a project that is kept open. Git may ignore the rules, and so not tell of an edit."""
+    if project in _opened and not _opened[project].is_current():
+        del _opened[project]
+
+
 class Library:
     def __init__(self, root: Path, cache_folder: Path, settings: Settings) -> None:
         self.folder = root / RULES_FOLDER
@@ -63,14 +68,16 @@ class Library:
         """For other modules to keep what they derive from these rules."""
         if self.folder.exists() and not self.folder.is_dir():
             raise RipwireError(f"{RULES_FOLDER} is not a folder. Make it one, with a Markdown file for each rule.")
-        files = markdown_files(self.folder) if self.folder.exists() else ()
-        self._stamps = {os.fsencode(name): stamp(entry) for name, entry in files if entry.name.lower() != "readme.md"}
+        self._stamps = stamps(self.folder)
         version = f"{__version__}.{_LAYOUT}.{settings.graduate_after}.{settings.graduate_share}"
         self._database = Database(cache_folder, f"rules{xxhash.xxh3_64_hexdigest(os.fsencode(root))}", version, _SCHEMA)
         self._synced: sqlite3.Connection | None = None
 
     def __bool__(self) -> bool:
         return bool(self._stamps)
+
+    def is_current(self) -> bool:
+        return all(self._stamps.values()) and self._stamps == stamps(self.folder)
 
     def use(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Rule numbers hold only within one call, since the next may be answered by another database."""
@@ -152,7 +159,7 @@ class Library:
 
     def _refresh(self, connection: sqlite3.Connection, name: bytes) -> None:
         path = f"{RULES_FOLDER}/{os.fsdecode(name)}"
-        content, refusal = _content(self.folder / os.fsdecode(name))
+        content, refusal = content_of(self.folder / os.fsdecode(name))
         digest = refusal or xxhash.xxh3_128_hexdigest(content)
         if name in self._stamps:
             renewed = "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?"
@@ -173,31 +180,13 @@ def loaded(text: str) -> Rule:
 
 
 def by_number(connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Rule]:
-    rows = connection.execute(f"SELECT number, rule FROM texts WHERE number IN ({listed(list(numbers))})")
-    return {number: loaded(text) for number, text in rows}
-
-
-def listed(numbers: Sequence[int]) -> str:
-    return ",".join(map(str, numbers))
-
-
-def _content(file: Path) -> tuple[bytes, str]:
-    """The bytes, or why they were not read. A link could hand any file of this machine to an agent."""
-    try:
-        if file.is_symlink() or not file.is_file():
-            return b"", "this is a link or a special file, and is not read. Make it a regular file."
-        with file.open("rb") as stream:
-            return stream.read(min(file.stat().st_size + 4096, MAX_FILE_BYTES + 1)), ""
-    except OSError as error:
-        return b"", f"cannot read it: {error.strerror}. Fix its permissions."
+    query = "SELECT rule FROM texts WHERE number = ?"
+    return {number: loaded(text) for number in numbers for (text,) in connection.execute(query, (number,))}
 
 
 def _forget(connection: sqlite3.Connection, name: bytes, path: str) -> None:
-    numbers = [
-        number for (number,) in connection.execute("SELECT number FROM rules WHERE file = ?", (os.fsencode(path),))
-    ]
+    numbers = connection.execute("SELECT number FROM rules WHERE file = ?", (os.fsencode(path),)).fetchall()
     connection.execute("DELETE FROM files WHERE path = ?", (name,))
-    if numbers:
-        connection.execute(f"DELETE FROM words WHERE rowid IN ({listed(numbers)})")
-        for table in ("rules", "texts", "edges", "targets", "globs"):
-            connection.execute(f"DELETE FROM {table} WHERE number IN ({listed(numbers)})")
+    connection.executemany("DELETE FROM words WHERE rowid = ?", numbers)
+    for table in ("rules", "texts", "edges", "targets", "globs"):
+        connection.executemany(f"DELETE FROM {table} WHERE number = ?", numbers)

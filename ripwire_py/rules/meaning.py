@@ -1,7 +1,7 @@
 """Search by meaning: exact cosines between a query and every rule. This module imports the `semantic` extra."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +10,14 @@ from ripwire_py.rules.library import Library, loaded
 from ripwire_py.rules.rule import Rule
 from ripwire_py.semantic.encoder import Encoder, Vectors
 
-_VIOLATION_SHARE = 0.5
-
 
 class _Matrix(NamedTuple):
     rows: Mapping[int, int]
     """The row of each rule number."""
     numbers: list[int]
     vectors: Vectors
+    explained: Vectors
+    """Of the prose alone. Example code resembles any talk of code, so it ranks rules but cannot show that one fits."""
 
 
 class Cosines:
@@ -25,11 +25,17 @@ class Cosines:
 
     def __init__(self, matrix: _Matrix, query: Vectors) -> None:
         self._matrix = matrix
-        self._values = matrix.vectors @ query
+        self._query = query
+        # Not `@`: the threads of BLAS cost more than they save here.
+        self._values = np.einsum("ij,j->i", matrix.vectors, query)
 
     def of(self, number: int) -> float:
-        row = self._matrix.rows.get(number)
-        return 0.0 if row is None else max(float(self._values[row]), 0.0)
+        return max(float(self._values[self._matrix.rows[number]]), 0.0)
+
+    def relatedness(self, numbers: Iterable[int]) -> float:
+        """The highest cosine with the prose of one of these rules."""
+        rows = [self._matrix.rows[number] for number in numbers]
+        return float((self._matrix.explained[rows] @ self._query).max(initial=0))
 
     def best(self, count: int) -> list[int]:
         rows = np.argpartition(-self._values, count)[:count] if len(self._values) > count else range(len(self._values))
@@ -45,13 +51,17 @@ def cosines(rules: Library, connection: sqlite3.Connection, encoder: Encoder, qu
 
 
 def _matrix(rules: Library, connection: sqlite3.Connection, encoder: Encoder, allowed: str) -> _Matrix:
-    """A query often describes the mistake and not the rule, so the example of a violation counts too."""
     within = allowed and f"AND number IN ({allowed})"
     query = f"SELECT number, rule FROM rules JOIN texts USING (number) WHERE searched {within}"
-    found: dict[int, Rule] = {number: loaded(text) for number, text in connection.execute(query)}
-    texts = [f"{rule.gist} {rule.details.get('rationale', '')}".strip() for rule in found.values()]
-    examples = [rule.details.get("violation", text) for rule, text in zip(found.values(), texts, strict=True)]
-    both = encoder.embed(texts + examples, rules.cache_folder)
-    summed = both[: len(texts)] + _VIOLATION_SHARE * both[len(texts) :]
+    found = {number: _views(loaded(text)) for number, text in connection.execute(query)}
+    views = encoder.embed([text for texts in found.values() for text in texts], rules.cache_folder)
+    gists, explained, violations = views[0::3], views[1::3], views[2::3]
+    summed = gists + explained + violations
     vectors = summed / np.linalg.norm(summed, axis=1, keepdims=True)
-    return _Matrix({number: row for row, number in enumerate(found)}, list(found), vectors)
+    return _Matrix({number: row for row, number in enumerate(found)}, list(found), vectors, explained.copy())
+
+
+def _views(rule: Rule) -> tuple[str, str, str]:
+    """A query may describe the task, the harm or the mistake."""
+    explained = f"{rule.gist} {rule.details.get('rationale', '')}".strip()
+    return rule.gist, explained, rule.details.get("violation", rule.gist)

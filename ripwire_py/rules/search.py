@@ -1,14 +1,16 @@
 """The search: domain filter, words and meaning, fusion, expansion along edges, and silence when nothing fits."""
 
+import json
 import math
 import sqlite3
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_py.errors import RipwireError, suggestion
 from ripwire_py.rules import words
 from ripwire_py.rules.applying import Hit
-from ripwire_py.rules.library import Library, by_number, listed
-from ripwire_py.rules.rule import CONFLICTS, SUPERSEDES
+from ripwire_py.rules.library import Library, by_number
+from ripwire_py.rules.rule import CONFLICTS, MENTIONS, SUPERSEDES
 
 if TYPE_CHECKING:
     from ripwire_py.semantic.encoder import Encoder
@@ -17,15 +19,17 @@ _MEANING_SHARE = 0.6
 _NEAREST = 10
 _JUDGED = 5
 """So many of the best rules decide whether anything fits."""
-_SEEDS, _HOPS, _PER_HOP = 3, 2, 0.55
+_SEEDS, _HOPS = 3, 2
+_PER_EDGE, _PER_MENTION = 0.8, 0.5
 _TAIL = 0.25
 """A rule with less than this share of the best score is left out."""
 
+# A mention leads one way, and an edge of any other type both ways.
 _NEIGHBOURS = f"""
-SELECT other.number, other.id, other.weight, other.provisional FROM edges JOIN rules other ON other.id = target
-    WHERE edges.number = :number AND type NOT IN ('{CONFLICTS}', '{SUPERSEDES}')
-UNION ALL SELECT number, id, weight, provisional FROM edges JOIN rules USING (number)
-    WHERE target = :id AND type NOT IN ('{CONFLICTS}', '{SUPERSEDES}', 'RELATED_TO') AND NOT provisional"""
+SELECT type, other.number, id, weight, provisional FROM edges JOIN rules other ON id = target
+    WHERE edges.number = ? AND type NOT IN ('{CONFLICTS}', '{SUPERSEDES}')
+UNION ALL SELECT type, number, id, weight, provisional FROM edges JOIN rules USING (number)
+    WHERE target = ? AND type != '{MENTIONS}' AND type NOT IN ('{CONFLICTS}', '{SUPERSEDES}') AND NOT provisional"""
 
 
 class Query(NamedTuple):
@@ -49,8 +53,8 @@ def search(rules: Library, query: Query) -> list[Hit]:
 
     def work(connection: sqlite3.Connection) -> list[Hit]:
         candidates = _weighed(connection, _relevance(rules, connection, query, allowed))
-        found = _expanded(connection, _succeeded(connection, candidates, successors))
-        ranked = _ranked([candidate for candidate in found if candidate.id not in successors])
+        found = _expanded(connection, _succeeded(connection, candidates, successors), query.limit)
+        ranked = [candidate for candidate in found if candidate.id not in successors]
         best = [candidate for candidate in ranked[: query.limit] if candidate.score >= _TAIL * ranked[0].score]
         texts = by_number(connection, (candidate.number for candidate in best))
         return [Hit(texts[c.number], "edge" if c.via else "search", c.via, round(c.score, 4)) for c in best]
@@ -94,7 +98,8 @@ def _relevance(rules: Library, connection: sqlite3.Connection, query: Query, all
     cosine = {number: near.of(number) for number in (*near.best(max(_NEAREST, query.limit)), *bm25)}
     closest = max(cosine.values(), default=0.0)
     # The model knows nothing of a team's own names, so a rule that has every word of the query fits as well.
-    if closest < rules.settings.min_similarity and not words.any_shares(connection, leaders, terms, len(terms)):
+    related = near.relatedness(cosine) >= rules.settings.min_similarity
+    if not related and not words.any_shares(connection, leaders, terms, len(terms)):
         return {}
     return {
         number: _MEANING_SHARE * value / (closest or 1) + (1 - _MEANING_SHARE) * bm25.get(number, 0) / top
@@ -104,8 +109,8 @@ def _relevance(rules: Library, connection: sqlite3.Connection, query: Query, all
 
 
 def _weighed(connection: sqlite3.Connection, relevance: dict[int, float]) -> list[_Candidate]:
-    query = f"SELECT number, id, weight, provisional FROM rules WHERE number IN ({listed(list(relevance))})"
-    rows = connection.execute(query)
+    query = "SELECT number, rules.id, weight, provisional FROM json_each(?) CROSS JOIN rules ON number = value"
+    rows = connection.execute(query, (json.dumps(list(relevance)),))
     return [_Candidate(relevance[number] * _trust(weight), name, number, new) for number, name, weight, new in rows]
 
 
@@ -130,17 +135,19 @@ def _succeeded(connection: sqlite3.Connection, found: list[_Candidate], successo
     return _ranked(result)
 
 
-def _expanded(connection: sqlite3.Connection, ranked: list[_Candidate]) -> list[_Candidate]:
+def _expanded(connection: sqlite3.Connection, ranked: list[_Candidate], limit: int) -> list[_Candidate]:
     """The best hits bring along what they are linked to. A proposal brings nothing, and attaches itself to nothing."""
-    found, frontier = list(ranked), ranked[:_SEEDS]
+    to_beat = ranked[limit - 1].score if 0 < limit <= len(ranked) else 0
+    found: list[_Candidate] = []
+    frontier = ranked[:_SEEDS]
     for _ in range(_HOPS):
-        frontier = _ranked(
-            [
-                _Candidate(source.score * _PER_HOP * _trust(weight), name, number, provisional, source.id)
-                for source in frontier
-                if not source.provisional
-                for number, name, weight, provisional in connection.execute(_NEIGHBOURS, source._asdict())
-            ]
-        )[:_NEAREST]
+        sources = (source for source in frontier if not source.provisional and source.score * _PER_EDGE >= to_beat)
+        frontier = _ranked([other for source in sources for other in _neighbours(connection, source)])[:_NEAREST]
         found += frontier
-    return found
+    return _ranked(ranked + found) if found else ranked
+
+
+def _neighbours(connection: sqlite3.Connection, source: _Candidate) -> Iterator[_Candidate]:
+    for kind, number, name, weight, provisional in connection.execute(_NEIGHBOURS, (source.number, source.id)):
+        share = _PER_MENTION if kind == MENTIONS else _PER_EDGE
+        yield _Candidate(source.score * share * _trust(weight), name, number, provisional, source.id)

@@ -8,7 +8,8 @@ CANDIDATES = 30
 
 _MAX_WORDS = 64
 _WORD = re.compile(r"[^\W_]+")
-_BM25 = "bm25(words, 2, 2, 1, 1, 0.5)"
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_BM25 = "bm25(words, 0.5, 1, 0.5, 0.5, 0.25)"
 _FILLERS = """
 a about above after again all also am an and any are aren as at be because been before being below between both but by
 can cannot could couldn d did didn do does doesn doing don down during each even ever few for from further get gets got
@@ -20,13 +21,19 @@ was wasn way we were what when where whether which while who whom why will with 
 STOP_WORDS = frozenset(_FILLERS.split())
 
 
+def with_name_parts(text: str) -> str:
+    """`OrderRepository` is also found by `order` and by `repository`."""
+    parts = (_HUMP.split(word) for word in _WORD.findall(text) if not word.islower())
+    return " ".join([text, *(part for split in parts if len(split) > 1 for part in split)])
+
+
 def content_words(text: str) -> list[str]:
     return [word for word in dict.fromkeys(_WORD.findall(text.lower())) if word not in STOP_WORDS]
 
 
 def query_words(query: str) -> list[str]:
     """Of a long query, the start and the end: what lies between is mostly pasted."""
-    words = content_words(query)
+    words = content_words(with_name_parts(query))
     return words if len(words) <= _MAX_WORDS else words[: _MAX_WORDS // 2] + words[-_MAX_WORDS // 2 :]
 
 

@@ -1,0 +1,97 @@
+"""How long a search for rules takes, on a corpus and on that corpus repeated to a larger size.
+
+    python -m bench.rule_latency DATA [--rules 10000]
+
+DATA is as for `bench.rule_retrieval`. Every query is asked once, so no answer comes from a cache of answers.
+Embedding the query is not counted.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from statistics import median, quantiles
+
+from bench.rule_corpus import imported, queries
+from ripwire_py.config.sections.rules import Settings
+from ripwire_py.index.project import Project
+from ripwire_py.operations.rules import optional_encoder
+from ripwire_py.rules.library import Library, library
+from ripwire_py.rules.search import Query, search
+
+SETTLE_SECONDS = 2.1
+ONE_DELIVERY = """
+import sys
+from ripwire_py.index.project import Project
+from ripwire_py.operations.rules import RuleRequest, deliver
+from ripwire_py.render.rules import delivered_text
+print(delivered_text(deliver(Project(sys.argv[1]), RuleRequest(sys.argv[2], always=False, semantic=False))))
+"""
+
+
+def report(label: str, jobs: list[Callable[[], object]]) -> None:
+    times = []
+    for job in jobs:
+        start = time.perf_counter()
+        job()
+        times.append(1000 * (time.perf_counter() - start))
+    tail = f"  p95 {quantiles(times, n=20, method='inclusive')[-1]:8.2f} ms" if len(times) > 1 else ""
+    print(f"  {label:44} median {median(times):8.2f} ms{tail}")
+
+
+def grow(root: Path, size: int) -> None:
+    originals = [(rule.id, (root / rule.path).read_text(encoding="utf-8")) for rule in library(Project(root)).select()]
+    for number in range(size - len(originals)):
+        name, text = originals[number % len(originals)]
+        copy = text.replace(f"id: {name}", f"id: {name}-{number}", 1)
+        (root / ".ripwire_rules" / f"{name}-{number}.md").write_text(copy, encoding="utf-8")
+
+
+def measure(root: Path, texts: list[str]) -> None:
+    time.sleep(SETTLE_SECONDS)
+
+    def opened() -> Library:
+        rules = Library(root, root / ".git" / "ripwire" / "cache", Settings())
+        rules.rows("SELECT 1")
+        return rules
+
+    report("first index", [opened])
+    report("open, and look for edits", [opened] * 10)
+    rules = opened()
+    report("query by words", [partial(search, rules, Query(text, 5)) for text in texts])
+    encoder, why = optional_encoder(rules)
+    if encoder is None:
+        print(f"  Search by meaning did not run: {why}")
+    else:
+        report("embed the rules, and a first query", [partial(search, rules, Query("first", 5, encoder=encoder))])
+        encode = encoder.encode
+        encoder.encode = cache(encode)  # type: ignore[method-assign]
+        report("embed a query", [partial(encoder.encode, text) for text in texts])
+        report("query by words and meaning", [partial(search, rules, Query(t, 5, encoder=encoder)) for t in texts])
+        encoder.encode = encode  # type: ignore[method-assign]
+    run = partial(subprocess.run, check=True, capture_output=True)
+    processes = [partial(run, [sys.executable, "-c", ONE_DELIVERY, root, text]) for text in texts[::20]]
+    processes[0]()
+    report("a new process that delivers by words", [*processes])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--rules", type=int, default=10_000, help="the larger size; 0 skips it")
+    arguments = parser.parse_args()
+    texts = [query["query"] for query in queries(arguments.data)]
+    with imported(arguments.data) as root:
+        print("the corpus")
+        measure(root, texts)
+        if arguments.rules:
+            print(f"{arguments.rules} rules")
+            grow(root, arguments.rules)
+            measure(root, texts)
+
+
+if __name__ == "__main__":
+    main()
