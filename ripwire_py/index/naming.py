@@ -12,6 +12,7 @@ from ripwire_py.languages.spec import Language, Parameter
 _MAX_CLIMB = 4
 _MAX_LABEL = 60
 _UNSAFE = re.compile(r"[^\w$./*<>\[\]-]+")
+_UNSAFE_IN_TYPES = re.compile(r"[^\w$./*<>\[\]&?-]+")
 
 
 def name_anonymous(node: Node, language: Language) -> str:
@@ -33,9 +34,11 @@ def name_anonymous(node: Node, language: Language) -> str:
 
 def _name_call(call: Node, function: Node, language: Language) -> str:
     callee = child_at(call, language.calls[call.type][0]) or call.child(0)
-    if callee is None or callee.end_byte > function.start_byte:
+    if callee is None or callee.end_byte > function.start_byte or callee.type in language.lambdas:
         return "anonymous"
     name = _label(compact(callee).rpartition(")")[2].lstrip(".")) or _label(compact(callee).partition("(")[0])
+    if not name:
+        return "anonymous"
     # A lambda that trails a call may be read as a second call, of the first one's result.
     title = _title(call, language) or (_title(callee, language) if callee.type == call.type else None)
     return f"{name}({_label(text(title))})"
@@ -50,8 +53,8 @@ def _title(call: Node, language: Language) -> Node | None:
     return None
 
 
-def _label(words: str) -> str:
-    return _UNSAFE.sub("-", words).strip("-")[:_MAX_LABEL]
+def _label(words: str, unsafe: re.Pattern[str] = _UNSAFE) -> str:
+    return unsafe.sub("-", words).strip("-")[:_MAX_LABEL]
 
 
 def suffixes(members: list[tuple[str, tuple[Parameter, ...]]]) -> list[str]:
@@ -76,5 +79,5 @@ def suffixes(members: list[tuple[str, tuple[Parameter, ...]]]) -> list[str]:
 
 
 def _describe(variant: str, parameters: tuple[Parameter, ...]) -> str:
-    words = [_label(parameter.type or parameter.name) for parameter in parameters]
+    words = [_label(parameter.type or parameter.name, _UNSAFE_IN_TYPES) for parameter in parameters]
     return "+".join(filter(None, [variant, *words])) or "none"

@@ -22,6 +22,10 @@ from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parame
 
 _LAMBDAS = frozenset({"lambda_literal", "anonymous_function"})
 _BODIES = ("function_body", "block", "class_body", "enum_class_body", "getter", "setter")
+_ONE_LINE_BODY = re.compile(
+    rb"\b(?:class|object|interface)\b[^{\n]{0,300}+\{[ \w@]{0,80}\b(?:fun|va[lr]|init|object)\b.*"
+)
+_LAST_MEMBER = re.compile(rb"(?<=[^\s{;])(?<!->) \}")
 _KEYWORD_NAMES = {"secondary_constructor": "constructor", "anonymous_initializer": "init"}
 
 
@@ -109,6 +113,11 @@ def _parameters(definition: Definition) -> tuple[Parameter, ...]:
     return tuple(found)
 
 
+def _prepare(source: bytes) -> bytes:
+    """The grammar wants a line end or a semicolon after the last member of a class."""
+    return _ONE_LINE_BODY.sub(lambda line: _LAST_MEMBER.sub(b";}", line[0]), source)
+
+
 KOTLIN = Language(
     name="kotlin",
     grammar=("tree_sitter_kotlin", "language"),
@@ -140,6 +149,7 @@ KOTLIN = Language(
     comments=frozenset({"line_comment", "block_comment"}),
     strings=frozenset({"string_literal", "multiline_string_literal", "character_literal"}),
     calls={"call_expression": ("identifier", "value_arguments")},
+    prepare=_prepare,
     links=LINKS,
     faults=FAULTS,
     test_files=r"[a-z0-9](Tests?|IT)\.kts?$",

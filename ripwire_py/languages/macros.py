@@ -8,6 +8,8 @@ _MACRO = rb"_*[A-Z][A-Z0-9_]{2,60}+\b"
 _ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]{0,200}+\)){0,200}+\)"
 _KEYWORD = rb"(?:const|volatile|operator|and|or)\b"
 _RULES = (
+    # The grammars take no comment inside a macro of several lines, and read nothing else in it.
+    rb"^[ \t]*+(?P<define>#(?=[ \t]*+define[^\n]*\\\n)" + DIRECTIVE_REST + rb")",
     rb"^[ \t]*+#" + DIRECTIVE_REST,
     rb'R"(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)',
     COMMENT_OR_STRING,
@@ -20,6 +22,15 @@ _RULES = (
     # Q_OBJECT, __BEGIN_DECLS, signals:
     rb"^[ \t]*+(?P<alone>Q_OBJECT|Q_GADGET|[A-Z_]{0,40}(?:BEGIN|END)_(?:C_)?(?:DECLS|NAMESPACE)\w*+|signals:)[ \t]*+$",
     rb"\b(?:public|protected|private) (?P<slots>slots|Q_SLOTS)(?=:)",
+    # EXPORT(int name(int a)) {
+    rb"^(?P<wrapper>" + _MACRO + rb"\()\w++[\w *]{1,100}\([^()]{0,1000}+\)(?P<wrapped>\))",
+    # DECLARE(name), on a line of its own and without a semicolon
+    rb"^(?<![,(=]\n)[ \t]*+(?P<statement>[A-Z][A-Z0-9_]*+ *+" + _ARGUMENTS + rb")"
+    rb"(?=[ \t]*+\n(?![a-z_]\w*+\()\s*+(?:[\w}#]|/[/*]|\Z))",
+    # typedef int (WINAPI *name)(
+    rb"\((?P<pointer>" + _MACRO + rb")(?= ?\* ?\w++\)\s*+\()",
+    # new Item*[count]
+    rb"\bnew [\w:]++ ?(?P<stars>\*++)(?=\[)",
     # class EXPORT Name {
     rb"\b(?:class|struct) (?P<export>"
     + _MACRO
@@ -32,29 +43,26 @@ _RULES = (
     # void CALLBACK name(
     rb"\b(?:void|int|char|bool|long|double)[ *]++(?P<convention>" + _MACRO + rb")(?= \w++\()",
     # int count GUARDED_BY(mutex);
-    rb"(?<=\s)(?P<trailing>(?=[A-Z_]{0,40}?(?:GUARDED_BY|LOCKS_(?:REQUIRED|EXCLUDED)|LOCK_FUNCTION|NOEXCEPT"
-    rb"|THREAD_SAFETY|ACQUIRED_(?:AFTER|BEFORE)))[A-Z_]++(?:" + _ARGUMENTS + rb")?)",
+    rb"(?<=\s)(?P<trailing>(?=[A-Z_]{0,40}?(?:GUARDED_BY|LOCKS_(?:REQUIRED|EXCLUDED)|_LOCK_FUNCTION|ASSERT_\w{1,9}_LOCK"
+    rb"|NOEXCEPT|THREAD_SAFETY|ACQUIRED_(?:AFTER|BEFORE)))[A-Z_]++(?:" + _ARGUMENTS + rb")?)",
     # container_of(pointer, struct name, member)
     rb", (?P<tag>struct)(?= \w++[,)])",
 )
 _RULE = re.compile(b"|".join(_RULES), re.MULTILINE)
+_REPLACEMENTS = {"loop": b"while", "statement": b";"}
 
 
-def _rewritten(match: re.Match[bytes]) -> bytes:
-    rule = match.lastgroup
-    if rule is None or rule == "fence":
-        return match[0]
-    written = match[rule]
+def _replacement(rule: str, written: bytes) -> bytes:
     if rule == "title":
-        new = b"(_" + re.sub(rb"\W", b"_", written.split(b'"')[1]) + b")"
-    else:
-        new = b"while" if rule == "loop" else blank(written)
-    return (
-        match[0][: match.start(rule) - match.start()]
-        + new.ljust(len(written))
-        + match[0][match.end(rule) - match.start() :]
-    )
+        return (b"(_" + re.sub(rb"\W", b"_", written.split(b'"')[1]) + b")").ljust(len(written))
+    return _REPLACEMENTS[rule].ljust(len(written)) if rule in _REPLACEMENTS else blank(written)
 
 
 def prepare(source: bytes) -> bytes:
-    return _RULE.sub(_rewritten, flatten(source))
+    """Each named group of a rule is replaced, by spaces unless `_replacement` says otherwise."""
+    result = bytearray(flat := flatten(source))
+    for match in _RULE.finditer(flat):
+        for rule, written in match.groupdict().items() if match.lastgroup else ():
+            if written and rule != "fence":
+                result[match.start(rule) : match.end(rule)] = _replacement(rule, written)
+    return bytes(result)

@@ -1,5 +1,7 @@
 """Swift. The members of an extension go by the type that it extends, and argument labels tell overloads apart."""
 
+import re
+
 from tree_sitter import Node
 
 from ripwire_py.languages.queries import (
@@ -22,6 +24,8 @@ _LAMBDAS = frozenset({"lambda_literal"})
 _TYPES = {"struct": "struct", "enum": "enum", "protocol": "interface", "extension": "extension"}
 _KEYWORD_NAMES = {"deinit_declaration": "deinit", "subscript_declaration": "subscript"}
 _ACCESSORS = ("computed_property", "willset_didset_block")
+# The grammar does not know `()` as a value, so it is shown a name.
+_EMPTY_TUPLE = re.compile(rb"(?:(?<=\()|(?<=[:,=] )|(?<=return ))\(\)(?!\s*+(?:->|throws|async))")
 _ACCESS = ("public", "open", "package", "internal", "fileprivate", "private")
 
 
@@ -140,6 +144,7 @@ SWIFT = Language(
     comments=frozenset({"comment", "multiline_comment"}),
     strings=frozenset({"line_string_literal", "multi_line_string_literal", "raw_string_literal", "regex_literal"}),
     calls={"call_expression": ("simple_identifier", "call_suffix")},
+    prepare=lambda source: _EMPTY_TUPLE.sub(b"__", source),
     links=LINKS,
     faults=FAULTS,
     test_files=r"[a-z0-9]Tests?\.swift$",
