@@ -1,0 +1,1 @@
+"""Descriptions of code for a reader with a budget, on which notes, acks and rules ride."""
