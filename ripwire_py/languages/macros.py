@@ -43,7 +43,7 @@ _RULES = (
     # void CALLBACK name(
     rb"\b(?:void|int|char|bool|long|double)[ *]++(?P<convention>" + _MACRO + rb")(?= \w++\()",
     # int count GUARDED_BY(mutex);
-    rb"(?<=\s)(?P<trailing>(?=[A-Z_]{0,40}?(?:GUARDED_BY|LOCKS_(?:REQUIRED|EXCLUDED)|_LOCK_FUNCTION|ASSERT_\w{1,9}_LOCK"
+    rb"(?<=\s)(?P<trailing>(?=[A-Z_]{0,40}?(?:GUARDED_BY|LOCKS_(?:REQUIRED|EXCLUDED)|LOCK_FUNCTION|ASSERT_\w{1,9}_LOCK"
     rb"|NOEXCEPT|THREAD_SAFETY|ACQUIRED_(?:AFTER|BEFORE)))[A-Z_]++(?:" + _ARGUMENTS + rb")?)",
     # container_of(pointer, struct name, member)
     rb", (?P<tag>struct)(?= \w++[,)])",
