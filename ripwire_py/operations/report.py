@@ -1,0 +1,44 @@
+"""`report`: everything that the HTML page shows."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ripwire_py.errors import RipwireError
+from ripwire_py.index.project import Project
+from ripwire_py.ledger.audit import Standing
+from ripwire_py.notes.status import NoteStanding
+from ripwire_py.operations.check import CheckRequest, Report, check
+from ripwire_py.operations.debt import Debt, debt_history
+from ripwire_py.operations.hotspots import Spot, hot_spots
+from ripwire_py.operations.notes import list_notes
+from ripwire_py.operations.tidy import acks
+from ripwire_py.storage.files import rewrite
+
+
+class Overview(NamedTuple):
+    report: Report
+    acks: list[Standing]
+    debt: Debt
+    notes: list[NoteStanding]
+    spots: list[Spot]
+    warnings: list[str]
+
+
+def overview(project: Project, request: CheckRequest) -> Overview:
+    report, ledger, notes = check(project, request), acks(project), list_notes(project)
+    warnings = [*report.warnings, *ledger.warnings, *notes.warnings]
+    if project.repository.shallow:
+        warnings.append("This clone is shallow, so ages, the debt plot and hot spots cover only the history it has.")
+    debt = debt_history(project, [standing.row for standing in ledger.standings])
+    return Overview(report, ledger.standings, debt, notes.standings, hot_spots(project), list(dict.fromkeys(warnings)))
+
+
+def write_page(project: Project, file: Path, page: str) -> None:
+    """`--html src/app.py` is a slip, so only a page is ever replaced."""
+
+    def replace(old: str) -> str:
+        if old.strip() and not (file.suffix.lower() in (".html", ".htm") or old.startswith("<!doctype html>")):
+            raise RipwireError(f"{file} exists and is not an HTML page, so it was left alone. Give another --html.")
+        return page
+
+    rewrite(file, replace, project.state_folder)
