@@ -211,3 +211,11 @@ def test_the_printed_command_can_be_pasted(nasty, output):
     script = f'ripwire() {{ "${{program[@]}}" "$@"; }}; program=("$@"); {line}'
     subprocess.run(["bash", "-c", script, "bash", *RIPWIRE], cwd=nasty.path, check=True, capture_output=True)
     assert report(nasty, "gitlab").json == [] and not (nasty.path / "pwned").exists()
+
+
+def test_a_new_public_symbol_is_counted_and_raises_no_alert(repo):
+    repo.commit({"pkg/__init__.py": "", "main.py": "import pkg\n"})
+    repo.write("pkg/__init__.py", "def greet():\n    return 1\n")
+    assert [finding["level"] for finding in repo.findings(kind="api-surface")] == ["info"]
+    assert report(repo, "gitlab", "--kind", "api-surface").json == []
+    assert "adds 1 public symbol." in report(repo, "markdown", "--kind", "api-surface").out

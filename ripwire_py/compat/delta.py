@@ -15,6 +15,7 @@ from ripwire_py.ledger.file import read_ledger
 from ripwire_py.ledger.ratchet import Verdict, path_of
 from ripwire_py.operations.baseline import Sidecar
 from ripwire_py.operations.check import Report
+from ripwire_py.render.located import is_new_surface
 from ripwire_py.render.safe import command
 
 _LEGEND = '<!-- ripwire quality-delta: r is what got worse (gating="1" fails the run), sa is a stale ack -->'
@@ -66,17 +67,13 @@ def canonical_name(report: Report, finding: Finding) -> str:
 
 
 def facet(finding: Finding) -> dict[str, str]:
-    return {} if _is_new_surface(finding) else _FACETS.get(finding.kind, {})
+    return {} if is_new_surface(finding) else _FACETS.get(finding.kind, {})
 
 
 def position(project: Project) -> str | None:
     """The `at` attribute."""
     head, status = project.repository.head, project.repository.status
     return head and head[:9] + ("+dirty" if status.staged or status.on_disk else "")
-
-
-def _is_new_surface(finding: Finding) -> bool:
-    return finding.kind == "api-surface" and finding.level == "info" and finding.origin == NEW
 
 
 def _head(delta: Delta, rows: list[dict[str, Any]], outside: int) -> dict[str, Any]:
@@ -106,7 +103,7 @@ def _head(delta: Delta, rows: list[dict[str, Any]], outside: int) -> dict[str, A
         "new-symbol": new,
         "gating": report.gating,
         "register-macro-excluded": 0,
-        "api-new-surface": sum(map(_is_new_surface, report.findings)),
+        "api-new-surface": sum(map(is_new_surface, report.findings)),
         "at": None if base.tip else position(project),
         "base_ref": None if pinned or at_head else base.commit,
         "target_ref": base.tip,
@@ -130,7 +127,7 @@ def _scoping(delta: Delta, outside: int) -> dict[str, Any]:
 
 
 def _rows(report: Report, findings: list[Finding]) -> list[dict[str, Any]]:
-    rows = (_row(report, finding) for finding in findings if not _is_new_surface(finding))
+    rows = (_row(report, finding) for finding in findings if not is_new_surface(finding))
     return sorted(rows, key=lambda row: (row["kind"], _name(row)))
 
 

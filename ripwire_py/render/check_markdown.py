@@ -10,8 +10,8 @@ from ripwire_py.ledger.row import Row
 from ripwire_py.operations.check import Report
 from ripwire_py.render.check_text import ack_command
 from ripwire_py.render.ledger import row_subject
-from ripwire_py.render.located import Located, locate, outcome, shown
-from ripwire_py.render.safe import plain
+from ripwire_py.render.located import Located, described, locate, name_of, outcome, shown
+from ripwire_py.render.safe import count, plain
 
 # Characters for a main and for a lesser section. Together they stay under the 65,536 of a GitHub comment.
 _MAIN, _LESSER = 22_000, 3_000
@@ -22,6 +22,7 @@ _MENTION = re.compile(r"(?<!\w)@(?=\w)")
 
 def render(report: Report) -> str:
     located = locate(report)
+    exported = len(report.findings) - len(located)
     loosened = ((_code(name), _code(shown(was)), _code(shown(now))) for name, was, now in report.loosened)
     unmeasured = ((_code(report.project.prefix + path), _text(why)) for path, why in report.unmeasured)
     blocks = [
@@ -31,6 +32,7 @@ def render(report: Report) -> str:
         _table("Settings that this change loosens", ("Setting", "Was", "Now"), loosened),
         _table("Findings", ("Level", "Where", "Symbol", "Finding"), map(_finding, located), _MAIN),
         _advice(report),
+        f"The change adds {count(exported, 'public symbol')}." if exported else "",
         _table("Not measured in full", ("File", "Why"), unmeasured),
         _table("Rows for `ripwire tidy`", ("Symbol", "Kind", "State"), _upkeep(report)),
         _table("Warnings", ("Warning",), ((_text(warning),) for warning in report.warnings)),
@@ -51,9 +53,8 @@ def _terms(row: Row) -> str:
 
 def _finding(place: Located) -> tuple[str, ...]:
     finding = place.finding
-    message = finding.message if finding.message.startswith(finding.kind) else f"{finding.kind}: {finding.message}"
     level = "**gate**" if finding.level == "gate" else finding.level
-    return level, _code(f"{place.path}:{place.line}"), _code(finding.symbol.partition("::")[2]), _text(message)
+    return level, _code(f"{place.path}:{place.line}"), _code(name_of(finding)), _text(described(finding))
 
 
 def _advice(report: Report) -> str:

@@ -4,12 +4,14 @@ import difflib
 import hashlib
 import os
 from collections import Counter
+from itertools import filterfalse
 from typing import NamedTuple
 
 import click
 
-from ripwire_py.findings.finding import Finding
+from ripwire_py.findings.finding import NEW, Finding
 from ripwire_py.identity.change import Change
+from ripwire_py.index.symbol import Symbol
 from ripwire_py.operations.check import Report
 from ripwire_py.render.check_text import summary
 from ripwire_py.render.safe import plain
@@ -28,7 +30,7 @@ def locate(report: Report) -> list[Located]:
     """The open findings, the worst first."""
     seen: Counter[str] = Counter()
     located = []
-    for finding in report.findings:
+    for finding in filterfalse(is_new_surface, report.findings):
         path = report.project.prefix + finding.path
         name = "\0".join((finding.kind, path, finding.symbol, *sorted(finding.members)))
         seen[name] += 1
@@ -39,8 +41,26 @@ def locate(report: Report) -> list[Located]:
 
 def sentence(finding: Finding) -> str:
     """The finding on one line, for a place that already shows its file."""
-    name = finding.symbol.partition("::")[2]
+    name = name_of(finding)
     return plain(f"{name}: {finding.message}" if name else finding.message)
+
+
+def name_of(finding: Finding) -> str:
+    """Empty for a finding about a file."""
+    return finding.symbol.removeprefix(finding.path).removeprefix("::")
+
+
+def described(finding: Finding) -> str:
+    return finding.message if finding.message.startswith(finding.kind) else f"{finding.kind}: {finding.message}"
+
+
+def is_new_surface(finding: Finding) -> bool:
+    """A new public symbol is worth counting, but is nothing to raise an alert for."""
+    return finding.kind == "api-surface" and finding.level == "info" and finding.origin == NEW
+
+
+def present_symbol(change: Change, finding: Finding) -> Symbol | None:
+    return change.after.facts(finding.path).symbols.get(name_of(finding))
 
 
 def outcome(report: Report) -> str:
@@ -59,7 +79,7 @@ def shown(value: object) -> str:
 
 def changed_lines(change: Change, finding: Finding) -> list[int]:
     """The lines of the finding's symbol that its earlier version did not have."""
-    old, new = finding.predecessor, change.after.symbol(finding.symbol)
+    old, new = finding.predecessor, present_symbol(change, finding)
     if new is None:
         return []
     before = change.before.text(old).split(b"\n") if old else []

@@ -3,9 +3,10 @@
 from ripwire_py.findings.catalog import kinds
 from ripwire_py.findings.finding import Finding
 from ripwire_py.index.snapshot import Snapshot
+from ripwire_py.index.symbol import Symbol
 from ripwire_py.operations.check import Report
 from ripwire_py.render.check_text import ack_command
-from ripwire_py.render.located import changed_lines
+from ripwire_py.render.located import changed_lines, described, present_symbol
 from ripwire_py.render.notes import note_line
 from ripwire_py.render.page.markup import Html, badge, h, number, section, symbol, table
 
@@ -24,11 +25,10 @@ def findings_section(report: Report) -> Html:
 
 def _row(report: Report, finding: Finding, rank: int) -> Html:
     kind, sized = kinds()[finding.kind], finding.was or finding.now
-    message = finding.message if finding.message.startswith(kind.name) else f"{kind.name}: {finding.message}"
     details = h(
         "details",
-        h("summary", message),
-        *(_excerpts(report, finding) if rank < _WITH_CODE else ()),
+        h("summary", described(finding)),
+        *(_excerpts(report, finding) if rank < _WITH_CODE and finding.level != "info" else ()),
         *(h("p.dim", f"{path}:{line}  {text}") for path, line, text in finding.evidence if path != finding.path),
         *(h("p.note", note_line(note)) for note in report.notes.get(finding.symbol, ())),
         h("p", kind.remedy),
@@ -49,20 +49,22 @@ def _row(report: Report, finding: Finding, rank: int) -> Html:
 def _excerpts(report: Report, finding: Finding) -> list[Html]:
     """The finding's own code, then that of its copies. What the change removed is shown as it was."""
     change = report.change
-    side = change.before if finding.subject and not change.after.symbol(finding.symbol) else change.after
+    own = present_symbol(change, finding)
+    side = change.before if finding.subject and not own else change.after
     changed = set(changed_lines(change, finding)) if finding.predecessor else set()
     telling = {line for path, line, _ in finding.evidence if path == finding.path}
-    others = [member for member in finding.members if member != finding.symbol][:_MAX_COPIES]
-    found = [_code(side, finding.symbol, changed, telling), *(_code(side, other, set(), set()) for other in others)]
-    return [excerpt for excerpt in found if excerpt]
+    copies = [copy for copy in map(side.symbol, finding.members) if copy and copy != own][:_MAX_COPIES]
+    first = (
+        [_code(side, own or finding.subject or finding.path, changed, telling)]
+        if own or finding.subject or telling
+        else []
+    )
+    return [*first, *(_code(side, copy, set(), set()) for copy in copies)]
 
 
-def _code(snapshot: Snapshot, target: str, changed: set[int], telling: set[int]) -> Html | None:
-    found = snapshot.symbol(target)
-    path = target.partition("::")[0]
+def _code(snapshot: Snapshot, about: Symbol | str, changed: set[int], telling: set[int]) -> Html:
+    found, path, caption = (None, about, about) if isinstance(about, str) else (about, about.path, about.id)
     lines = (snapshot.read(path) or b"").decode("utf-8-sig", errors="replace").split("\n")
-    if not (found or telling):
-        return None
     span = range(found.line, found.end_line + 1) if found else range(1, len(lines) + 1)
     shown = _worth_showing(span, telling or changed, whole=found is not None)
     rows = []
@@ -72,7 +74,7 @@ def _code(snapshot: Snapshot, target: str, changed: set[int], telling: set[int])
         if line < span.stop:
             marks = ".changed" * (line in changed) + ".telling" * (line in telling)
             rows.append(h(f"span.line{marks}", lines[line - 1].rstrip().expandtabs(4)[:_MAX_WIDTH], data_line=line))
-    return h("figure.code", h("figcaption", target), h("pre", *rows))
+    return h("figure.code", h("figcaption", caption), h("pre", *rows))
 
 
 def _worth_showing(span: range, focus: set[int], *, whole: bool) -> list[int]:
