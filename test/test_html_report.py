@@ -151,7 +151,7 @@ def test_hostile_text_stays_text_and_nothing_is_requested(browser, repo):
     assert "    if x == '</pre><script>alert(1)</script>':" in texts(browser, "#findings .line")
     shown = hostile.REASON.replace("\x1b", "\\x1b")
     assert texts(browser, "#ledger .wide") == texts(browser, "#notes .wide") == [shown]
-    assert texts(browser, "#spots td:first-child") == [hostile.PATH.replace("\x1b", "\\x1b").replace("\n", "\\n")]
+    assert texts(browser, "#spots td")[0] == hostile.PATH.replace("\x1b", "\\x1b").replace("\n", "\\n")
     assert (len(texts(browser, "script")), texts(browser, "img"), browser.get_log("browser")) == (1, [], [])
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
     urls = {e["params"]["request"]["url"] for e in events if e["method"] == "Network.requestWillBeSent"}

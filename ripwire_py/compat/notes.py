@@ -1,11 +1,10 @@
 """`--notes` and `--note-add`, and a note as the C++ tool shows it."""
 
 from itertools import groupby
-from typing import Any
 
 from ripwire_py.compat.answer import Answer, Forward
 from ripwire_py.compat.flags import Flags, selector
-from ripwire_py.compat.xml import cdata, element, present
+from ripwire_py.compat.xml import Tree, element, present, to_xml
 from ripwire_py.errors import RipwireError
 from ripwire_py.index.project import Project
 from ripwire_py.notes.status import NoteStanding
@@ -23,7 +22,7 @@ def listing(project: Project, flags: Flags) -> Answer | Forward:
     groups = [list(group) for _, group in groupby(standings, key=lambda standing: standing.target)]
     dangling = [group[0].place.state == "gone" for group in groups]
     targets = (
-        element("target", {"id": group[0].target, "dangling": lost}, map(note_xml, group))
+        to_xml("target", {"id": group[0].target, "dangling": lost, "notes": [*map(note_tree, group)]})
         for group, lost in zip(groups, dangling, strict=True)
     )
     legend = f"<!-- ripwire field notes: notes={len(standings)} targets={len(groups)} dangling={sum(dangling)} -->"
@@ -41,15 +40,8 @@ def add(project: Project, flags: Flags) -> Answer | Forward:
     return Answer("\t".join(map(plain, standing.note[:5])).rstrip("\t"), [*warnings, *tips])
 
 
-def note_xml(standing: NoteStanding) -> str:
-    return element("note", _attributes(standing), [cdata(standing.note.text)])
-
-
-def note_json(standing: NoteStanding) -> dict[str, Any]:
-    return present(_attributes(standing)) | {"text": standing.note.text}
-
-
-def _attributes(standing: NoteStanding) -> dict[str, Any]:
+def note_tree(standing: NoteStanding) -> Tree:
     note = standing.note
     status = None if standing.status in ("fresh", "unverified", "dangling") else standing.status
-    return {"d": note.date, "sha": note.sha[:7] or None, "branch": note.branch or None, "status": status}
+    stamp = {"d": note.date, "sha": note.sha[:7] or None, "branch": note.branch or None}
+    return present({**stamp, "status": status, "text": note.text})

@@ -8,6 +8,22 @@ from typing import Any
 
 from ripwire_py.render.safe import plain
 
+Tree = dict[str, Any]
+
+
+def to_xml(tag: str, tree: Tree) -> str:
+    """`text` is character data, a list or a table is child elements, and the rest are attributes."""
+    attributes, children = {}, []
+    for name, value in tree.items():
+        if name == "text":
+            children.append(cdata(value))
+        elif isinstance(value, list | dict):
+            child = "note" if name == "notes" else name
+            children += [to_xml(child, item) for item in (value if isinstance(value, list) else [value])]
+        else:
+            attributes[name] = value
+    return element(tag, attributes, children)
+
 
 def element(tag: str, attributes: Mapping[str, Any], children: Iterable[str] = ()) -> str:
     """An attribute that is None is left out, and a truth value is 1 or 0."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ripwire_py.operations.hotspots import WINDOW_DAYS, Spot
-from ripwire_py.render.page.markup import Html, h, number, section, symbol, table
+from ripwire_py.render.page.markup import Html, h, number, section, table
 from ripwire_py.render.safe import count
 
 _WIDTH, _HEIGHT, _TITLE = 1100, 520, 17
@@ -33,7 +33,7 @@ def spots_section(spots: list[Spot]) -> Html:
 def _row(spot: Spot) -> Html:
     worst = h("td", h("code", spot.worst.qualname), h("span.dim", f" {spot.worst.complexity}"))
     sizes = map(number, (spot.commits, spot.complexity, spot.heat))
-    return h("tr", h("td", symbol(spot.path)), *sizes, worst)
+    return h("tr", h("td", h("code", spot.path)), *sizes, worst)
 
 
 def _map(spots: list[Spot]) -> Html:
