@@ -17,7 +17,7 @@ _RELEVANT = 0.25
 """The share of the best score below which a match is noise."""
 _NOTE_WEIGHT = 1.5
 """Someone chose the few words of a note, so they say more than the same words in code."""
-_PROSE_WEIGHTS = Weights(file=0.1)
+_PROSE_WEIGHTS = Weights(name=0.6, owner=0.3, path=0.3, file=0.1)
 
 
 def relevant(project: Project, task: str) -> list[tuple[str, float]]:

@@ -21,12 +21,11 @@ _ABOUT_TESTS = re.compile(r"\b(test|tests|testing|spec|specs|fixtures?|flaky)\b|
 class Weights(NamedTuple):
     """Chosen on other commits than those that `bench.search` reports."""
 
-    name: float = 0.5
-    owner: float = 0.3
-    path: float = 0.4
+    name: float = 0.3
+    owner: float = 0.15
+    path: float = 0.7
     file: float = 0.5
-    test: float = 0.7
-    data: float = 0.8
+    test: float = 0.8
     size: float = 0.1
     named: float = 0.3
 
@@ -71,14 +70,14 @@ def _rarity(having: int, total: int) -> float:
 
 
 def search_code(corpus: Corpus, shelf: Shelf, task: str) -> list[Match]:
-    """Labelled by qualname. Work is more often done in a function than in data, and most often in a long one."""
+    """Labelled by qualname. The longer a function is, the likelier it is that a task touches it."""
     weights = Weights()
     words = set(re.findall(r"[\w$]+", task))
     of_tests = 1.0 if _ABOUT_TESTS.search(task) else weights.test
 
     def reranked(match: Match) -> Match:
         qualname, name, is_function, lines, test = match.label
-        factor = (1 + lines) ** weights.size if is_function else weights.data
+        factor = (1 + lines) ** weights.size if is_function else 1
         factor *= of_tests if test or is_test(match.path) else 1
         factor *= 1 + weights.named if name in words else 1
         return Match(match.score * factor, match.path, qualname)
