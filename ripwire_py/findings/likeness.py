@@ -1,0 +1,106 @@
+"""When one function's body is a copy of another's."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ripwire_py.index.bodies import Bodies, Body
+from ripwire_py.index.snapshot import Snapshot
+from ripwire_py.index.symbol import Symbol
+from ripwire_py.index.tokens import similarity
+
+EXACT, RENAMED, NEAR = "an exact copy", "a renamed copy", "a near copy"
+
+_STRUCTURE, _VOCABULARY = 0.8, 0.75
+_RELATED_STRUCTURE, _RELATED_VOCABULARY = 0.65, 0.55
+_DECISIONS, _LITERALS, _MAPPED = 2, 0.6, 0.85
+_ALIGNED_TOKENS = 1000
+_COMPARED_TOKENS = 5000
+_OPEN_FILES = 32
+_CONSTRUCTORS = frozenset({"__init__", "__construct", "constructor", "init", "initialize"})
+_ARITHMETIC = b"+-*/%^"
+
+
+class Reader:
+    """The bodies of one snapshot, each read once."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._files: dict[str, Bodies] = {}
+        self._bodies: dict[str, Body] = {}
+
+    def __call__(self, function: Symbol) -> Body:
+        if function.id not in self._bodies:
+            self._bodies[function.id] = self._file(function.path).of(function)
+        return self._bodies[function.id]
+
+    def _file(self, path: str) -> Bodies:
+        if path not in self._files:
+            if len(self._files) >= _OPEN_FILES:
+                del self._files[next(iter(self._files))]
+            self._files[path] = Bodies(self._snapshot.source(path).bytes, self._snapshot.facts(path))
+        return self._files[path]
+
+
+def share(first: bytes | list[bytes], second: bytes | list[bytes], least: float = 0) -> float:
+    """How much of both lies on their longest common subsequence; 0 where their lengths rule out `least`."""
+    if first == second:
+        return 1
+    if 2 * min(len(first), len(second)) < least * (len(first) + len(second)):
+        return 0
+    return similarity(first[:_COMPARED_TOKENS], second[:_COMPARED_TOKENS])
+
+
+def same_structure(first: bytes, second: bytes) -> bool:
+    return share(first, second, _STRUCTURE) >= _STRUCTURE
+
+
+def likeness(first: Body, second: Body) -> str:
+    """What sort of copy the two are of each other; empty if none."""
+    if first.words == second.words:
+        return EXACT
+    if not same_structure(first.structure, second.structure):
+        return ""
+    if first.structure == second.structure and first.vocabulary == second.vocabulary:
+        return RENAMED
+    if share(first.vocabulary, second.vocabulary) >= _VOCABULARY:
+        return NEAR
+    return NEAR if _same_but_for_names(first, second) else ""
+
+
+def _same_but_for_names(first: Body, second: Body) -> bool:
+    """Other names alone are weak evidence: the two must hold logic, share their literals, and map name to name."""
+    if min(first.decisions, second.decisions) < _DECISIONS or share(first.literals, second.literals) < _LITERALS:
+        return False
+    counts = Counter(_aligned(first, second))
+    ones, others, agreeing = set(), set(), 0
+    for (one, other), count in counts.most_common():
+        if one not in ones and other not in others:
+            agreeing += count
+            ones.add(one)
+            others.add(other)
+    return 2 * agreeing >= _MAPPED * sum(min(len(body.words), _ALIGNED_TOKENS) for body in (first, second))
+
+
+def _aligned(first: Body, second: Body) -> Iterator[tuple[bytes, bytes]]:
+    """The tokens that stand in the same place. Matching runs of four is much faster than matching single tokens."""
+    from difflib import SequenceMatcher
+
+    structures = first.structure, second.structure
+    one, other = ([s[n : n + 4] for n in range(min(len(s), _ALIGNED_TOKENS))] for s in structures)
+    for a, b, length in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks():
+        yield from zip(first.words[a : a + length], second.words[b : b + length], strict=True)
+
+
+def related(first: Body, second: Body) -> bool:
+    """Looser than a copy, so that a small edit cannot carry an old pair over the line and make it look new."""
+    if share(first.structure, second.structure, _RELATED_STRUCTURE) < _RELATED_STRUCTURE:
+        return False
+    return share(first.vocabulary, second.vocabulary) >= _RELATED_VOCABULARY or _same_but_for_names(first, second)
+
+
+def is_boilerplate(function: Symbol, body: Body) -> bool:
+    """It stores, lists or forwards values and decides nothing, so there is no logic to share."""
+    if function.name in _CONSTRUCTORS or function.name == function.parent.rpartition("::")[2]:
+        return function.complexity <= 2
+    computes = len(body.structure) - len(body.structure.translate(None, _ARITHMETIC))
+    return not function.complexity and body.structure.count(b"x(") + computes < 3
