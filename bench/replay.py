@@ -1,0 +1,66 @@
+"""Replay the latest commits of repositories through `check`, and count the findings by kind and level.
+
+    python -m bench.replay CHECKOUT... [--commits 200] [--skip 0] [--kind KIND] [--out findings.jsonl]
+
+Each commit on the first-parent line is compared with its parent, oldest first so that the cache helps. Nothing is
+checked out. `bench.precision` draws its sample from the file that `--out` writes.
+"""
+
+import argparse
+import gc
+import json
+import time
+from collections import Counter
+from pathlib import Path
+
+from ripwire_py.git.base import BaseChoice
+from ripwire_py.operations.check import CheckRequest, check
+from ripwire_py.operations.project import open_project
+from ripwire_py.render.check_json import finding_json
+
+LEVELS = ("gate", "warn", "info")
+
+
+def commits_of(checkout, count, skip):
+    git = open_project(checkout).repository.git
+    window = (f"--max-count={count}", f"--skip={skip}")
+    return git.run("rev-list", "--first-parent", "--min-parents=1", "--reverse", *window, "HEAD").decode().split()
+
+
+def findings_of(checkout, commit, kinds):
+    gc.collect()  # The project of the last commit holds a git process until it is collected.
+    report = check(open_project(checkout), CheckRequest(BaseChoice(range=commit), kinds=kinds))
+    place = {"repository": checkout.name, "checkout": str(checkout), "commit": commit}
+    return [place | finding_json(finding) for finding in report.findings]
+
+
+def table(name, commits, findings):
+    counts = Counter((finding["kind"], finding["level"]) for finding in findings)
+    failed = {finding["commit"] for finding in findings if finding["level"] == "gate"}
+    yield f"\n{name}: {len(commits)} commits, {commits[0][:9]} to {commits[-1][:9]}; {len(failed)} fail the gate"
+    yield f"{'findings per commit':28}" + "".join(f"{level:>8}" for level in LEVELS)
+    for kind in sorted({kind for kind, _ in counts}):
+        yield f"{kind:28}" + "".join(f"{counts[kind, level] / len(commits):8.3f}" for level in LEVELS)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("checkouts", nargs="+", type=lambda path: Path(path).resolve())
+    parser.add_argument("--commits", type=int, default=200)
+    parser.add_argument("--skip", type=int, default=0, help="leave out this many of the latest commits")
+    parser.add_argument("--kind", action="append", default=[], help="run only this kind; may be repeated")
+    parser.add_argument("--out", type=argparse.FileType("w"), help="write each finding here as a line of JSON")
+    options = parser.parse_args()
+    for checkout in options.checkouts:
+        started = time.monotonic()
+        commits = commits_of(checkout, options.commits, options.skip)
+        findings = [finding for commit in commits for finding in findings_of(checkout, commit, tuple(options.kind))]
+        print(
+            *table(checkout.name, commits, findings), f"took {time.monotonic() - started:.0f} s", sep="\n", flush=True
+        )
+        if options.out:
+            print(*map(json.dumps, findings), sep="\n", file=options.out, flush=True)
+
+
+if __name__ == "__main__":
+    main()
