@@ -16,7 +16,6 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from bench.rule_corpus import imported, queries
-from ripwire_py.config.sections.rules import Settings
 from ripwire_py.index.project import Project
 from ripwire_py.operations.rules import optional_encoder
 from ripwire_py.rules.library import Library, library
@@ -52,9 +51,10 @@ def grow(root: Path, size: int) -> None:
 
 def measure(root: Path, texts: list[str]) -> None:
     time.sleep(SETTLE_SECONDS)
+    project = Project(root)
 
     def opened() -> Library:
-        rules = Library(root, root / ".git" / "ripwire" / "cache", Settings())
+        rules = Library(project)
         rules.rows("SELECT 1")
         return rules
 

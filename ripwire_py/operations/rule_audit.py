@@ -91,7 +91,7 @@ def _concerns(entry: Listed, current: set[str]) -> list[str]:
     rule = entry.rule
     found = ["it is a proposal"] if rule.provisional else []
     if entry.evidence.state == "disputed":
-        found.append(f"it helped only {rule.helped} times in {rule.helped + rule.misled}")
+        found.append(f"it helped in only {rule.helped} of {rule.helped + rule.misled} uses")
     if rule.review_by and rule.review_by < datetime.now(UTC).date().isoformat():
         found.append(f"its validation ran out on {rule.review_by}")
     lost = ((name, place) for name, place in entry.places.items() if not place.id)

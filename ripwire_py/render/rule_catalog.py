@@ -28,7 +28,7 @@ def catalog_json(catalog: Catalog) -> dict[str, Any]:
 def shown_text(entry: Listed) -> str:
     rule = entry.rule
     standing = (
-        f"{rule.authority}, {entry.evidence.confidence}, helped {rule.helped} times in {rule.helped + rule.misled}"
+        f"{rule.authority}, {entry.evidence.confidence}, helped in {rule.helped} of {rule.helped + rule.misled} uses"
     )
     facts = [f"File: {rule.path}", f"Applies: {_reach(entry)}", f"Standing: {standing}"]
     return "\n".join(map(plain, [*rule.lines(full=True), "", *facts, *(f"Review: {why}" for why in entry.concerns)]))
@@ -45,7 +45,7 @@ def standing_json(rule: Rule, evidence: Evidence) -> dict[str, Any]:
 
 def _table(catalog: Catalog, closing: str) -> str:
     if catalog.empty:
-        return NO_RULES
+        return problems_text(catalog.problems) or NO_RULES
     width = max((len(entry.rule.id) for entry in catalog.rules), default=0)
     lines = []
     for entry in catalog.rules:

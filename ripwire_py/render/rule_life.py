@@ -64,7 +64,7 @@ def outcome_text(outcome: Outcome) -> str:
     rule, evidence = outcome.rule, outcome.evidence
     if outcome.action == "reject":
         return plain(f"{rule.id} is rejected, and {rule.path} is deleted.")
-    tally = f"helped {rule.helped} times in {rule.helped + rule.misled} ({evidence.state})"
+    tally = f"helped in {rule.helped} of {rule.helped + rule.misled} uses ({evidence.state})"
     return plain(f"{rule.id} is {rule.authority} and {evidence.confidence}, and has {tally}. Commit {rule.path}.")
 
 

@@ -27,7 +27,7 @@ def delivered_text(delivery: Delivery) -> str:
 
 def delivery_text(delivery: Delivery) -> str:
     if delivery.empty:
-        return NO_RULES
+        return problems_text(delivery.problems) or NO_RULES
     notes = (
         [] if delivery.rules or delivery.omitted else ["No other rule fits." if delivery.always else "No rule fits."]
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from ripwire_py.errors import RipwireError
 from ripwire_py.index.project import Project
 from ripwire_py.rules import front_matter
+from ripwire_py.rules.files import folder_fault
 from ripwire_py.rules.parsing import TARGET_KEYS, parse_rule, target_name
 from ripwire_py.rules.reading import in_blocks
 from ripwire_py.rules.rule import RULES_FOLDER, FormatError, Rule
@@ -32,6 +33,8 @@ def create(project: Project, path: str, text: str, *, overwrite: bool = False) -
             raise RipwireError(f"{path} already exists. Choose another id, or remove that file.")
         return text
 
+    if fault := folder_fault(project.root / RULES_FOLDER, project.repository.top):
+        raise RipwireError(f"{RULES_FOLDER}: {fault}")
     rewrite(project.root / path, edit, project.state_folder)
 
 

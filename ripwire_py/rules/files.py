@@ -25,6 +25,13 @@ def markdown_files(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
                 yield prefix + entry.name, entry
 
 
+def folder_fault(folder: Path, top: Path) -> str:
+    """Why the rules' folder is neither read nor written, if so. It may be a link within the repository."""
+    if not os.path.lexists(folder) or (folder.is_dir() and folder.resolve().is_relative_to(top.resolve())):
+        return ""
+    return "this is not a folder inside the repository. Make it one, with a Markdown file for each rule."
+
+
 def stamps(folder: Path) -> dict[bytes, str]:
     files = markdown_files(folder) if folder.is_dir() else ()
     return {os.fsencode(name): _stamp(entry) for name, entry in files if entry.name.lower() != "readme.md"}

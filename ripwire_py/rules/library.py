@@ -5,7 +5,6 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -15,15 +14,16 @@ from ripwire_py import progress
 from ripwire_py.config.sections.rules import Settings
 from ripwire_py.errors import RipwireError, suggestion
 from ripwire_py.index.project import Project
-from ripwire_py.rules.files import content_of, stamps
+from ripwire_py.rules.files import content_of, folder_fault, stamps
 from ripwire_py.rules.rule import RULES_FOLDER, SUPERSEDES, Problem, Rule
 from ripwire_py.storage.cache import Database
 from ripwire_py.version import __version__
 
 T = TypeVar("T")
 
-_LAYOUT = 3
+_LAYOUT = 4
 _SCHEMA = """
+PRAGMA cache_size = -32000;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, digest TEXT, problems TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS rules (number INTEGER PRIMARY KEY AUTOINCREMENT, file BLOB, line INT, id TEXT, domain TEXT,
     always INT, searched INT, provisional INT, weight REAL);
@@ -49,7 +49,7 @@ _opened: "WeakKeyDictionary[Project, Library]" = WeakKeyDictionary()
 def library(project: Project) -> "Library":
     """The rules as they were when this project first asked for them."""
     if project not in _opened:
-        _opened[project] = Library(project.root, project.cache_folder, project.settings.section(Settings))
+        _opened[project] = Library(project)
     return _opened[project]
 
 
@@ -60,17 +60,17 @@ def forget_if_edited(project: Project) -> None:
 
 
 class Library:
-    def __init__(self, root: Path, cache_folder: Path, settings: Settings) -> None:
-        self.folder = root / RULES_FOLDER
-        self.cache_folder = cache_folder
-        self.settings = settings
+    def __init__(self, project: Project) -> None:
+        self.folder = project.root / RULES_FOLDER
+        self.cache_folder = project.cache_folder
+        self.settings = settings = project.settings.section(Settings)
         self.memo: dict[object, Any] = {}
         """For other modules to keep what they derive from these rules."""
-        if self.folder.exists() and not self.folder.is_dir():
-            raise RipwireError(f"{RULES_FOLDER} is not a folder. Make it one, with a Markdown file for each rule.")
-        self._stamps = stamps(self.folder)
+        self.fault = folder_fault(self.folder, project.repository.top)
+        self._stamps = {} if self.fault else stamps(self.folder)
+        name = f"rules{xxhash.xxh3_64_hexdigest(os.fsencode(project.root))}"
         version = f"{__version__}.{_LAYOUT}.{settings.graduate_after}.{settings.graduate_share}"
-        self._database = Database(cache_folder, f"rules{xxhash.xxh3_64_hexdigest(os.fsencode(root))}", version, _SCHEMA)
+        self._database = Database(self.cache_folder, name, version, _SCHEMA)
         self._synced: sqlite3.Connection | None = None
 
     def __bool__(self) -> bool:
@@ -137,7 +137,7 @@ class Library:
         twice = "SELECT file, line, id FROM rules WHERE id IN (SELECT id FROM rules GROUP BY id HAVING count(*) > 1)"
         for file, line, rule_id in self.rows(twice):
             found.append(Problem(os.fsdecode(file), line, f"another rule has the id {rule_id}. Rename one.", False))
-        return sorted(found)
+        return [Problem(RULES_FOLDER, 1, self.fault)] if self.fault else sorted(found)
 
     def _sync(self, connection: sqlite3.Connection) -> None:
         if not self._suspects(connection):

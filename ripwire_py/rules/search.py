@@ -19,6 +19,8 @@ _MEANING_SHARE = 0.6
 _NEAREST = 10
 _JUDGED = 5
 """So many of the best rules decide whether anything fits."""
+_FLOOR_WHEN_AGREED = 0.8
+"""Less similarity is enough where words and meaning both put one rule among their first."""
 _SEEDS, _HOPS = 3, 2
 _PER_EDGE, _PER_MENTION = 0.8, 0.5
 _TAIL = 0.25
@@ -97,14 +99,15 @@ def _relevance(rules: Library, connection: sqlite3.Connection, query: Query, all
     near = cosines(rules, connection, query.encoder, query.text, allowed)
     cosine = {number: near.of(number) for number in (*near.best(max(_NEAREST, query.limit)), *bm25)}
     closest = max(cosine.values(), default=0.0)
+    agreed = not set(near.best(_SEEDS)).isdisjoint(leaders[:_SEEDS])
+    floor = rules.settings.min_similarity * (_FLOOR_WHEN_AGREED if agreed else 1)
     # The model knows nothing of a team's own names, so a rule that has every word of the query fits as well.
-    related = near.relatedness(cosine) >= rules.settings.min_similarity
-    if not related and not words.any_shares(connection, leaders, terms, len(terms)):
+    if near.relatedness(cosine) < floor and not words.any_shares(connection, leaders, terms, len(terms)):
         return {}
     return {
         number: _MEANING_SHARE * value / (closest or 1) + (1 - _MEANING_SHARE) * bm25.get(number, 0) / top
         for number, value in cosine.items()
-        if number in bm25 or value >= min(rules.settings.min_similarity, closest) * 2 / 3
+        if number in bm25 or value >= min(floor, closest) * _FLOOR_WHEN_AGREED
     }
 
 

@@ -44,4 +44,5 @@ def split(body: str) -> tuple[str, dict[str, str]]:
 
 def add(sections: dict[str, str], name: str, text: str) -> None:
     if text.strip():
-        sections[name] = f"{sections.get(name, '')}\n{text}".strip("\n").rstrip()
+        lines = (sections.get(name, ""), *text.split("\n"))
+        sections[name] = "\n".join(line.rstrip() for line in lines).strip("\n")
