@@ -33,7 +33,7 @@ class Objects:
     def read(self, name: str) -> bytes:
         if self._process is None:
             self._process = self._git.start("cat-file", "--batch")
-            weakref.finalize(self, _stop, self._process)
+            weakref.finalize(self, _stop, self._process, os.getpid())
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         os.write(requests.fileno(), f"{name}\n".encode())
@@ -63,6 +63,9 @@ class Objects:
         return self._trees[name]
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    process.kill()
-    process.communicate()
+def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    """A forked worker may collect an `Objects` that it inherited, but the process is still its parent's."""
+    if os.getpid() == owner:
+        process.kill()
+        with process:
+            pass

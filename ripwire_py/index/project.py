@@ -14,7 +14,7 @@ from ripwire_py.storage.files import read_text
 
 LEDGER_FILE = ".ripwire_quality_acks"
 NOTES_FILE = ".ripwire_notes"
-_ROOT_MARKERS = (LEDGER_FILE, NOTES_FILE, CONFIG_FILE, CPP_CONFIG_FILE)
+_ROOT_MARKERS = (LEDGER_FILE, NOTES_FILE, ".ripwire_rules", CONFIG_FILE, CPP_CONFIG_FILE)
 
 
 class Project:

@@ -51,7 +51,9 @@ class Source:
     @cached_property
     def tree(self) -> tree_sitter.Tree:
         """The syntax tree; that of an empty file if this one is refused."""
-        return tree_sitter.Parser(grammar(self.language.grammar)).parse(b"" if self.refusal else self.bytes)
+        return tree_sitter.Parser(grammar(self.language.grammar)).parse(
+            b"" if self.refusal else self.language.prepare(self.bytes)
+        )
 
     def nodes(self, types: frozenset[str]) -> list[tree_sitter.Node]:
         """Every named node of these types, parents first and in source order. The walk does not recurse."""

@@ -70,8 +70,11 @@ def _in_parallel(facet: Facet[Any], jobs: Iterator[Job], workers: int) -> Iterat
 
 def _prepare_worker() -> None:
     """Ctrl-C is the parent's to handle, and a worker does not outlive a parent that was killed."""
+    import gc
     import multiprocessing
     import threading
+
+    gc.freeze()  # The database connections among the parent's garbage are not the worker's to close.
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
