@@ -67,6 +67,7 @@ CPP_FAULTS = Faults(
     broad=frozenset({"exception"}),
     blocks=frozenset({"compound_statement"}),
     empty_values=r'nullptr|NULL|0|""|\{\}|std::nullopt',
+    finalizers=r"^~",
     reports=r"current_exception",
     throws={**C_FAULTS.throws, "throw_statement": ""},
 )

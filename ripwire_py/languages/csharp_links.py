@@ -59,6 +59,8 @@ LINKS = Links(
     r"|Awake|Start|(Fixed|Late)?Update|On[A-Z]\w*|ShouldSerialize\w+|\w+_[A-Z]\w+)$|^(operator|~|this\[)",
     entry_marks=r"\b(override|extern|partial)\b|<inheritdoc",
     inert_decorators=r"^(Obsolete|Pure|MethodImpl|Debugger\w+|SuppressMessage|EditorBrowsable|Flags|\w*NotNull\w*)$",
+    # An override says so; only the implementation of an interface does not.
+    plain_bases=r"^(?!(\w+\.)*I[A-Z])",
     internal_files=r"(^|/)Internal/",
     typed=True,
 )
@@ -67,6 +69,7 @@ FAULTS = Faults(
     handlers={"catch_clause": _catch},
     broad=frozenset({"Exception", "SystemException"}),
     empty_values=r'null!?|default(\(.*\))?|0|-1|""|[Ss]tring\.Empty|\[\]',
+    finalizers=r"^~|^Dispose(Async)?$",
     throws={"throw_statement": "", "throw_expression": ""},
     unfinished=r"\bNotImplementedException\b",
 )

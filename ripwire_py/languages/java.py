@@ -9,6 +9,7 @@ from ripwire_py.languages.queries import (
     compact,
     field_text,
     if_type,
+    implementing,
     in_class,
     in_interface,
     last_word,
@@ -49,7 +50,8 @@ def _type(node: Node, enclosing: Definition | None) -> Definition:
 
 
 def _method(node: Node, enclosing: Definition | None) -> Definition:
-    return _declared(node, field_text(node, "name"), "method", enclosing)._replace(function=node)
+    found = _declared(node, field_text(node, "name"), "method", enclosing)._replace(function=node)
+    return implementing(found, enclosing) if found.decorators == () and "private" not in _modifiers(node) else found
 
 
 def _anonymous_class(node: Node, enclosing: Definition | None) -> Definition | None:
@@ -57,7 +59,7 @@ def _anonymous_class(node: Node, enclosing: Definition | None) -> Definition | N
     if child_of_type(node, ("class_body",)) is None:
         return None
     name = last_word(bare(node.child_by_field_name("type") or node.child_by_field_name("name")))
-    return Definition(name, "extension", node, public=False, listed=False)
+    return Definition(name, "extension", node, public=False, bases=(name,), listed=False)
 
 
 def _initializer(node: Node, enclosing: Definition | None) -> Definition | None:

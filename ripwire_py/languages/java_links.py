@@ -65,6 +65,7 @@ LINKS = Links(
     r"|(read|write)(Object|Resolve|Replace)|readObjectNoData|serialVersionUID)$",
     entry_marks=r"\bnative\b|\bserialVersionUID\b",
     inert_decorators=r"^(Deprecated|SuppressWarnings|SafeVarargs|Nullable|N(on|ot)[Nn]ull|CanIgnoreReturnValue)$",
+    reflection=r"\.get(Declared)?(Method|Field)s?\(",
     internal_files=r"(^|/)(internal|impl)/",
     typed=True,
 )
@@ -73,6 +74,8 @@ FAULTS = Faults(
     handlers={"catch_clause": _catch},
     broad=frozenset({"Exception", "RuntimeException", "Throwable", "Error"}),
     empty_values=r'null|0|-1|""|Optional\.empty\(\)|(List|Set|Map)\.of\(\)|Collections\.empty\w+\(\)',
+    finalizers=r"^finalize$|Quietly$",
+    loads=r"\bClass\.forName\(",
     throws={"throw_statement": ""},
-    unfinished=r"\bNotImplementedException\b",
+    unfinished=r'\bNotImplementedException\b|"(?i:not implemented|unimplemented method [^"]*)\.?"',
 )

@@ -45,6 +45,7 @@ LINKS = Links(
     entry_files=r"\.kts$",
     entry_marks=r"\b(external|expect)\b",
     inert_decorators=r"^(Deprecated|Suppress|OptIn|Throws|Jvm(Static|Field|Name|Overloads)|Composable|Synchronized)$",
+    plain_bases=r".",
     explicit_exports=False,
     internal_files=r"(^|/)internal/|\.kts$",
     # A trailing lambda stands outside the argument list.

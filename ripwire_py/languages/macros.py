@@ -8,8 +8,8 @@ _MACRO = rb"_*[A-Z][A-Z0-9_]{2,60}+\b"
 _ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]{0,200}+\)){0,200}+\)"
 _KEYWORD = rb"(?:const|volatile|operator|and|or)\b"
 _RULES = (
-    # The grammars take no comment inside a macro of several lines, and read nothing else in it.
-    rb"^[ \t]*+(?P<define>#(?=[ \t]*+define[^\n]*\\\n)" + DIRECTIVE_REST + rb")",
+    # The grammars read nothing in the body of a macro, and give up at a comment in it.
+    rb"^[ \t]*+(?P<define>#[ \t]*+define\b(?:[^\\\n/]|\\.|/(?![/*]))*+(?:(?=.*\\\n)" + DIRECTIVE_REST + rb")?)",
     rb"^[ \t]*+#" + DIRECTIVE_REST,
     rb'R"(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)',
     COMMENT_OR_STRING,

@@ -11,6 +11,7 @@ from ripwire_py.languages.queries import (
     field_parts,
     field_text,
     if_type,
+    implementing,
     last_word,
     marked,
     parts,
@@ -47,11 +48,13 @@ def _type(node: Node, enclosing: Definition | None) -> Definition:
 
 
 def _anonymous_class(node: Node, enclosing: Definition | None) -> Definition:
-    return Definition(last_word((*_bases(node), "class")[0]), "extension", node, public=False, listed=False)
+    bases = _bases(node) or ("class",)
+    return Definition(last_word(bases[0]), "extension", node, public=False, bases=bases, listed=False)
 
 
 def _function(node: Node, enclosing: Definition | None) -> Definition:
-    return _declared(node, field_text(node, "name"), callable_type(enclosing))._replace(function=node)
+    found = _declared(node, field_text(node, "name"), callable_type(enclosing))._replace(function=node)
+    return implementing(found, enclosing) if found.public else found
 
 
 def _constant(node: Node, enclosing: Definition | None) -> Definition:

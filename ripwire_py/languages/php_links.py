@@ -29,7 +29,7 @@ def _locate(importer: str, module: str, files: Files) -> list[str]:
 
 def _catch(node: Node) -> Handler:
     caught = tuple(last_word(compact(kind)) for kind in field_parts(node, "type"))
-    return Handler(node.child_by_field_name("body"), caught, field_text(node, "name").lstrip("$"), tried(node))
+    return Handler(node.child_by_field_name("body"), caught, field_text(node, "name"), tried(node))
 
 
 LINKS = Links(
@@ -54,6 +54,7 @@ LINKS = Links(
     entry_methods=r"^(__|offset[A-Z])|^(jsonSerialize|getIterator|count|current|key|next|rewind|valid|setUp|tearDown)",
     entry_files=r"(^|/)(Controllers?|Commands?|Listeners?|Middleware|Providers|Jobs|[Mm]igrations)/",
     inert_decorators=r"^\\?(Deprecated|ReturnTypeWillChange|Pure)$",
+    reflection=r"(->|::)(\{|\$\w+\()",
     explicit_exports=False,
     internal_source=r"@internal\b",
     extra_arguments=True,
@@ -64,6 +65,7 @@ LINKS = Links(
 FAULTS = Faults(
     handlers={"catch_clause": _catch},
     blocks=frozenset({"compound_statement"}),
+    finalizers=r"^__destruct$",
     throws={"throw_expression": ""},
     unfinished=r"\bNotImplementedException\b",
 )

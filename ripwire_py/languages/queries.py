@@ -70,6 +70,12 @@ def in_interface(enclosing: Definition | None) -> bool:
     return enclosing is not None and enclosing.type == "interface"
 
 
+def implementing(definition: Definition, enclosing: Definition | None) -> Definition:
+    """Marks as an override each member of a block that exists to implement a type, and is no symbol itself."""
+    implements = enclosing is not None and not enclosing.listed and enclosing.bases
+    return definition._replace(decorators=(*definition.decorators, "override")) if implements else definition
+
+
 def marked(decorators: tuple[str, ...], pattern: str) -> bool:
     return any(re.fullmatch(pattern, last_word(decorator)) for decorator in decorators)
 

@@ -53,7 +53,8 @@ def _method(node: Node, enclosing: Definition | None) -> Definition:
     static = node.type == "singleton_method" or (enclosing is not None and enclosing.type == "extension")
     public = enclosing is None or (node.type, name) not in _hidden(enclosing.node)
     kind = "method" if enclosing is not None and enclosing.type == "module" else callable_type(enclosing)
-    return Definition(name, kind, node, node, variant="static" if static else "", public=public)
+    body = node.child_by_field_name("body") or node.children[-1]
+    return Definition(name, kind, node, node, variant="static" if static else "", public=public, body=body)
 
 
 def _class(node: Node, enclosing: Definition | None) -> Definition:

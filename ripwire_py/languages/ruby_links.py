@@ -40,6 +40,7 @@ LINKS = Links(
     entry_methods=r"^(initialize(_\w+)?|method_(missing|added)|respond_to_missing\?|const_missing|in(cluded|herited)"
     r"|extended|prepended|to_\w+|each|call|inspect|hash|eql\?|coerce|marshal_\w+|perform|setup|teardown)$|^\W|=$",
     entry_files=r"(^|/)(app|db|config)/",
+    reflection=r"\b(public_|__)?send(__)?[( ]+[a-z@]|\bconst_get\b",
     explicit_exports=False,
     internal_files=r"(^|/)(app|db|config|bin|script)/|\.rake$",
 )
@@ -50,6 +51,7 @@ FAULTS = Faults(
     blocks=frozenset({"then"}),
     idle=r"next|break|return|nil",
     reports=r"\$!|\$ERROR_INFO",
+    loads=r"^require(_relative)?\b",
     throws={"call": r"(raise|fail)\b", "identifier": r"raise$"},
     abstract_by_throwing=True,
 )

@@ -101,6 +101,7 @@ FAULTS = Faults(
     handlers={"match_arm": _arm, "if_expression": _if_let},
     blocks=frozenset({"block", "unit_expression"}),
     idle=r"",
+    finalizers=r"^drop$",
     throws={"macro_invocation": r"(todo|unimplemented|panic)!"},
     unfinished=r"^(todo|unimplemented)!",
 )

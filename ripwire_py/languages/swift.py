@@ -11,6 +11,7 @@ from ripwire_py.languages.queries import (
     compact,
     field_text,
     if_type,
+    implementing,
     in_function,
     in_interface,
     marked,
@@ -42,7 +43,7 @@ def _declared(node: Node, name: str, kind: str, enclosing: Definition | None) ->
     words = _modifiers(node)
     decorators = tuple(word.lstrip("@").partition("(")[0] for word in words if word[:1] == "@" or word == "override")
     default = _access(enclosing.node) if enclosing is not None and enclosing.type == "extension" else ""
-    return Definition(
+    found = Definition(
         name.strip("`"),
         kind,
         node,
@@ -51,6 +52,7 @@ def _declared(node: Node, name: str, kind: str, enclosing: Definition | None) ->
         test=marked(decorators, "Test|Suite"),
         decorators=decorators,
     )
+    return found if _access(node).endswith("private") else implementing(found, enclosing)
 
 
 def _type(node: Node, enclosing: Definition | None) -> Definition:

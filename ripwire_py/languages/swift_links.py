@@ -51,6 +51,7 @@ FAULTS = Faults(
     handlers={"catch_block": _catch},
     blocks=frozenset({"statements"}),
     empty_values=r'nil|0|-1|""|\[\]|\[:\]',
+    finalizers=r"^deinit$",
     throws={
         "control_transfer_statement": r"throw\b",
         # Every view that is not built from a storyboard has to refuse `init(coder:)` in this way.
