@@ -241,3 +241,24 @@ def test_a_body_is_never_read_from_outside_or_from_what_git_ignores(shop, tmp_pa
     with mcp_client(shop) as client:
         for handle in ("../outside.py", "link.py", "link.py::secret", "local.txt", ".git/config"):
             assert client.error("fetch_body", handle=handle)
+
+
+def test_edit_check_judges_a_definition_before_it_is_saved(shop):
+    shop.commit({"a.ts": "export function f(a: number) { return a }\nf(1)\n"})
+    with mcp_client(shop) as client:
+
+        def misfits(symbol, definition):
+            return len(client.call("edit_check", symbol=symbol, new_body=definition)["symbols"][0]["incompatible"])
+
+        assert misfits("total", "def total(self, rate, tax):\n    return 0\n") == 2
+        assert misfits("total", "    def total(self, rate, tax=0):\n        return 0\n") == 0
+        assert misfits("a.ts::f", "export function f(a: number, b: number) { return a }") == 1
+        assert misfits("total", "") == 0
+        for definition in ("def total(self:", "return 1"):
+            assert client.error("edit_check", symbol="total", new_body=definition).startswith("new_body ")
+
+
+@pytest.mark.parametrize(("text", "query"), [("税务局按行计算金额", "税务"), ("Округление по строкам", "округление")])
+def test_notes_in_other_scripts_are_found(shop, text, query):
+    shop.run("note", "add", "total", text)
+    assert ids(shop.json("recall", query)) == ["cart.py::Cart::total"]

@@ -64,7 +64,7 @@ class Notebook:
         folders = list(_folders(path)) if path in asked else []
         numbers = {number for place in (path, *folders) for number in self._by_path.get(place, ())}
         numbers |= self._renamed_into(path, symbols, path in asked) | self._moved_onto(symbols)
-        notes = [note for note in self._notes(numbers) if self._may_concern(note, asked)]
+        notes = [note for note in self._notes(numbers) if self._may_concern(note, asked, path)]
         answers: dict[str, list[NoteStanding]] = {target: [] for target in asked}
         standings = self._assessor.standings(notes, self._successors, [path])
         for standing in sorted((s for s in standings if s.status in LIVE), key=lambda s: s.note.date, reverse=True):
@@ -72,9 +72,11 @@ class Notebook:
                 answers[target].append(standing)
         return answers
 
-    def _may_concern(self, note: Note, asked: set[str]) -> bool:
+    def _may_concern(self, note: Note, asked: set[str], path: str) -> bool:
         """A note whose own symbol is still there is not about another, unless the two share a name."""
-        own = self._now.symbol(note.target) if "::" in note.target else None
+        if "::" not in note.target or asked == {path}:
+            return "::" not in note.target
+        own = self._now.symbol(note.target)
         return own is None or own.id in asked or any(own.name in target for target in asked)
 
     def _renamed_into(self, path: str, symbols: list[Symbol], with_file: bool) -> set[int]:

@@ -8,11 +8,13 @@ from ripwire_py.describe import contract, relevance, usage
 from ripwire_py.describe.accepted import accepted
 from ripwire_py.describe.budget import Budget
 from ripwire_py.describe.corpus import text_of
+from ripwire_py.describe.draft import drafted
 from ripwire_py.describe.entry import Description, Entry, described, numbered
 from ripwire_py.describe.ranking import ranking
 from ripwire_py.describe.riders import with_riders
 from ripwire_py.errors import RipwireError
 from ripwire_py.git.base import BaseChoice
+from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.selectors import AmbiguousSelectorError, UnknownSelectorError, select
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import Project
@@ -32,6 +34,12 @@ class Page(NamedTuple):
     @property
     def end(self) -> int:
         return self.offset + self.limit
+
+
+class EditOptions(NamedTuple):
+    callers: Page
+    definition: str = ""
+    """What to judge in place of the symbol's saved text."""
 
 
 def map_(project: Project, budget: Budget, paths: tuple[str, ...] = (), page: Page | None = None) -> Description:
@@ -98,23 +106,33 @@ def body(project: Project, budget: Budget, selector: str, first: int = 0, last: 
 
 
 def edit_check(
-    project: Project, budget: Budget, selector: str, choice: BaseChoice, page: Page | None = None
+    project: Project, budget: Budget, selector: str, choice: BaseChoice, options: EditOptions | None = None
 ) -> Description:
-    """The symbol may be named as it is now, or as it was at the base. A page is one of its callers."""
+    """The symbol may be named as it is now, or as it was at the base."""
     base, change = compare(project, choice)
+    if options and options.definition:
+        now = change.after
+        draft, symbol = drafted(now, _symbol(select(project, now, selector)), options.definition)
+        entry = contract.edited(project, change_between(change.before, draft), symbol)
+    else:
+        entry = _contract(project, change, selector)
+    entry = entry._replace(facts={**entry.facts, "base": {"ref": base.ref, "commit": base.commit}})
+    if options:
+        page = slice(options.callers.offset, options.callers.end)
+        entry = entry.having(**{name: uses[page] for name, uses in entry.parts.items()})
+    return budget.fit(with_riders(project, Description([entry])))
+
+
+def _contract(project: Project, change: Change, selector: str) -> Entry:
     try:
-        entry = contract.edited(project, change, _symbol(select(project, change.after, selector)))
+        return contract.edited(project, change, _symbol(select(project, change.after, selector)))
     except UnknownSelectorError as unknown:
         try:
             old = _symbol(select(project, change.before, selector))
         except UnknownSelectorError:
             raise unknown from None
-        pair = change.pairing.became(old.id)
-        entry = contract.edited(project, change, pair.new) if pair else contract.removed(change, old)
-    entry = entry._replace(facts={**entry.facts, "base": {"ref": base.ref, "commit": base.commit}})
-    if page:
-        entry = entry.having(**{name: uses[page.offset : page.end] for name, uses in entry.parts.items()})
-    return budget.fit(with_riders(project, Description([entry])))
+    pair = change.pairing.became(old.id)
+    return contract.edited(project, change, pair.new) if pair else contract.removed(change, old)
 
 
 def find(project: Project, budget: Budget, selector: str, page: Page) -> Description:

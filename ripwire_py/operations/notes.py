@@ -132,7 +132,13 @@ def replaced(notes: list[Note], changes: dict[NoteStanding, Note | None]) -> lis
 
 
 def _replace(project: Project, changes: dict[NoteStanding, Note | None]) -> None:
-    update_notes(project, lambda notes: replaced(notes, changes))
+    def edit(notes: list[Note]) -> list[Note]:
+        lines, ids = {note.written for note in notes}, {note.id for note in notes}
+        if raced := [s.note.id for s in changes if s.note.written not in lines and s.note.id in ids]:
+            raise RipwireError(f"another process has just changed note {raced[0]}, so nothing was written. Try again.")
+        return replaced(notes, changes)
+
+    update_notes(project, edit)
 
 
 def _read(project: Project) -> NotesFile:

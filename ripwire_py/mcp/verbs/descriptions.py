@@ -48,6 +48,7 @@ class ImpactArguments(SymbolArguments):
 
 
 class EditArguments(SymbolArguments):
+    new_body: str = Field("", description="A whole new definition, to judge before you save it. Nothing is written.")
     base: str = Field("", description="Compare with the merge-base of this ref and HEAD. Usually left out.")
 
 
@@ -117,9 +118,11 @@ VERBS = (
     _verb(
         "edit_check",
         "Whether a symbol's contract differs from the base, which calls no longer fit it, and how much it may grow"
-        " before the gate objects. Call it after you save a new signature, and before you add to a large function.",
+        " before the gate objects. Call it when you change a signature, and before you add to a large function.",
         EditArguments,
-        lambda project, budget, a: describe.edit_check(project, budget, a.symbol, BaseChoice(a.base or None), _page(a)),
+        lambda project, budget, a: describe.edit_check(
+            project, budget, a.symbol, BaseChoice(a.base or None), describe.EditOptions(_page(a), a.new_body)
+        ),
     ),
     _verb(
         "memory_recall",

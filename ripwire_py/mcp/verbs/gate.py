@@ -47,14 +47,17 @@ def _quality_delta(project: Project, arguments: DeltaArguments) -> Answer:
 
 
 def _acks(project: Project, arguments: AcksArguments) -> Answer:
-    audit = acks(project)
+    memo = project.worktree.memo
+    audit = memo.get(acks) or memo.setdefault(acks, acks(project))
     wanted = [standing for standing in audit.standings if arguments.status in ("any", standing.status)]
     return arguments.page(audit_json(audit._replace(standings=wanted)), "acks")
 
 
 def _notes(project: Project, arguments: NotesArguments) -> Answer:
-    found = list_notes(project, filter(None, [arguments.symbol]), {arguments.status} - {"any"})
-    return arguments.page(notes_json(found), "notes")
+    memo, question = project.worktree.memo, (list_notes, arguments.symbol, arguments.status)
+    if question not in memo:
+        memo[question] = notes_json(list_notes(project, filter(None, [arguments.symbol]), {arguments.status} - {"any"}))
+    return arguments.page(memo[question], "notes")
 
 
 VERBS = (
