@@ -88,7 +88,7 @@ class Liveness:
 
     def _should_be_used(self, symbol: Symbol) -> bool:
         """Whether the lack of any use says something: not for what is exported, or defined for its side effect."""
-        if symbol.public and links_of(symbol.path).explicit_exports:
+        if symbol.public and (links_of(symbol.path).explicit_exports or is_test(symbol.path)):
             return False
         if symbol.type == "variable":
             return b"(" not in self._snapshot.code(symbol)
@@ -177,8 +177,8 @@ class Liveness:
             return True
         paths = {symbol.path, *(kind.path for kind in (lineage.classes if lineage else ()))}
         name = symbol.name.encode()
-        found = map(self._computed_names, paths)
-        return any(name.startswith(pre) or name.endswith(post) or (free and symbol.public) for pre, post, free in found)
+        found, exposed = map(self._computed_names, paths), not name.startswith(b"_")
+        return any(name.startswith(pre) or name.endswith(post) or (free and exposed) for pre, post, free in found)
 
     def _computed_names(self, path: str) -> tuple[tuple[bytes, ...], tuple[bytes, ...], bool]:
         """The starts and ends of names that a file may build, and whether it looks up names that it was given."""

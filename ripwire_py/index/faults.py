@@ -35,7 +35,7 @@ _YIELDS = re.compile(r"return\b|[\w$.]+\s*=[^=]")
 _DIRECTIVE = re.compile(r"(?i)\b(noqa|nosec|nolint|pragma|pylint|type:|eslint|biome|istanbul|ruff:|todo|fixme)\b.*")
 _NOT_IMPLEMENTED = re.compile(r"(?i)not[ _]?(yet[ _]?)?implemented|unimplemented")
 _PROMISED = re.compile(r"(?i:not yet implemented|not implemented yet|implement me|to be implemented)|[\"'](TODO|FIXME)")
-_FOR_HEIRS = re.compile(r"(?i)sub-?class|overrid|abstract|dispatch|must (be )?(implement|provide|define)|support")
+_FOR_HEIRS = re.compile(r"(?i)sub-?class|overrid|abstract|must (be )?(implement|provide|define)|support")
 _MARKER = re.compile(rb"(?m)(?:^|#|//|/\*)[ \t*/#!@-]*((?:TODO|FIXME)\b(?![-.]\w)|(?i:todo|fixme)(?=[:(]))(.*)")
 _ISSUE = re.compile(rb"#\d+|\b(?!UTF|SHA|ISO|RFC)[A-Z][A-Z0-9]+-\d+|https?://|(?i:\b(issue|bug|ticket|gh|b)[ /-]?\d+)")
 
@@ -156,7 +156,9 @@ class _Finder:
         words = text(node)
         if matches(faults.unfinished, words) or _PROMISED.search(words):
             return STUB
-        if holder is None or not holder.is_function or not _NOT_IMPLEMENTED.search(words):
+        # With any other message, it refuses something on purpose.
+        message = re.search("[\"'`]", words)
+        if not (holder and holder.is_function and _NOT_IMPLEMENTED.search(words, message.start() if message else 0)):
             return ""
         rest = self._code[holder.body_start : node.start_byte] + self._code[node.end_byte : holder.end]
         if re.search(rb"\w", rest) or self._is_left_to_others(holder):
@@ -166,7 +168,8 @@ class _Finder:
     def _is_left_to_others(self, function: Symbol) -> bool:
         """By its decorators, its docstring or the message of its error."""
         words = self._source.bytes[function.body_start - 1 : function.end].decode(errors="replace")
-        return bool(_FOR_HEIRS.search(" ".join([words, *function.decorators])))
+        inert = self._source.language.links.inert_decorators
+        return bool(_FOR_HEIRS.search(words)) or not all(matches(inert, name) for name in function.decorators)
 
 
 def _names(statement: str, variable: str) -> bool:

@@ -111,7 +111,7 @@ LINKS = Links(
     reach="file",
     entry_functions=r"^(main|__\w+__|pytest_\w+|load_tests|(setUp|tearDown)Module|(setup|teardown)(_\w+)?"
     r"|(lambda_)?handler|Command|Migration|Meta|Config|Media|upgrade|downgrade)$",
-    entry_methods=r"^(_\w+_|(async)?([sS]et[uU]p|[tT]ear[dD]own)\w*)$",
+    entry_methods=r"^(_\w+_|pytest_\w+|(async)?([sS]et[uU]p|[tT]ear[dD]own)\w*)$",
     entry_files=r"(^|/)(__init__|conftest|conf|setup|noxfile|fabfile|apps|admin|models)\.py$|\.pyi$",
     inert_decorators=r"(^|\.)(staticmethod|classmethod|(cached_)?property|(lru_)?cache|(async)?contextmanager"
     r"|dataclass|final|total_ordering)$",

@@ -23,25 +23,20 @@ def _counts(snapshot: Snapshot, path: str, site: Site) -> bool:
     holder = snapshot.facts(path).symbols.get(site.holder)
     if is_test(path) or (holder and holder.test):
         return False
-    return site.sort == STUB or not (holder and _is_abstract(snapshot, holder))
+    owner = holder and snapshot.facts(path).symbols.get(holder.parent)
+    return site.sort == STUB or not (owner is None or _is_contract(owner, site) or _has_heirs(snapshot, owner))
 
 
-def _is_abstract(snapshot: Snapshot, method: Symbol) -> bool:
-    """Its class says that it is a base, or follows an interface, or another class fills it in."""
-    owner = snapshot.facts(method.path).symbols.get(method.parent)
-    if (
-        owner is None
-        or owner.decorators
-        or _ABSTRACT_NAME.search(owner.name)
-        or any(map(_ABSTRACT_BASE.search, owner.bases))
-    ):
-        return True
-    graph = graph_of(snapshot)
-    paths = graph.names.mentioning(owner.name, owner.path)
-    paths = sorted(set(paths).intersection(graph.names.mentioning(method.name, owner.path)))
-    if len(paths) > FEW_FILES:
-        return True
-    return any(method in graph.resolver.overridden(other) for other in graph.names.named(method.name, paths))
+def _is_contract(kind: Symbol, site: Site) -> bool:
+    """Whether a class says that it is a base, or declines without a word a method that it is obliged to have."""
+    declines = bool(kind.bases or kind.decorators) and not re.search("[\"'`]", site.quote)
+    return declines or bool(_ABSTRACT_NAME.search(kind.name)) or any(map(_ABSTRACT_BASE.search, kind.bases))
+
+
+def _has_heirs(snapshot: Snapshot, kind: Symbol) -> bool:
+    paths = graph_of(snapshot).names.mentioning(kind.name, kind.path)
+    bases = (base for symbol in snapshot.symbols(paths[:FEW_FILES]) for base in symbol.bases)
+    return len(paths) > FEW_FILES or any(re.split(r"\W", base)[-1] == kind.name for base in bases)
 
 
 def _detect(comparison: Comparison) -> Iterator[Finding]:
