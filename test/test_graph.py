@@ -22,7 +22,7 @@ def test_python_imports_decide_between_namesakes(repo):
             "src/shop/cart.py": "def total(): pass\n",
             "src/shop/tax.py": "def total(): pass\ndef own():\n    total()\n",
             "src/shop/views.py": "from . import cart\ndef relative():\n    cart.total()\n",
-            "a.py": "import shop.cart\ndef dotted():\n    shop.cart.total()\ndef hidden(shop):\n    shop.cart.total()\n",
+            "a.py": "import shop.cart\ndef dotted():\n    shop.cart.total()\ndef own(shop):\n    shop.cart.total()\n",
             "b.py": "from shop import sum_up as s\ndef passed_on():\n    s()\n",
             "c.py": "from shop.cart import *\ndef star():\n    return total\n",
             "d.py": "from elsewhere import total\ntotal()\n",
@@ -38,7 +38,7 @@ def test_methods_by_inheritance_type_and_name(repo):
     found = graph(
         repo,
         {
-            "a.py": "class Base:\n    def __init__(self, n): pass\n    def save(self): pass\n    def rare(self): pass\n",
+            "a.py": "class Base:\n    def __init__(self, n): ...\n    def save(self): ...\n    def rare(self): ...\n",
             "b.py": """
                 from a import Base
                 class Heir(Base):
@@ -104,7 +104,7 @@ def test_go_packages_and_receivers(repo):
             "cart/a.go": "package cart\ntype Cart struct{}\nfunc New() {}\nfunc (c *Cart) Pay() { c.sum() }\n",
             "cart/b.go": "package cart\nfunc (c *Cart) sum() { New() }\n",
             "tax/a.go": "package tax\nfunc New() {}\nfunc Own() { New() }\n",
-            "m.go": 'package main\nimport c "example.test/shop/cart"\nfunc main() { c.New(); x := &c.Cart{}; x.Pay() }\n',
+            "m.go": 'package main\nimport c "example.test/shop/cart"\nfunc main() {c.New(); x := &c.Cart{}; x.Pay()}\n',
         },
     )
     assert callers(found, "cart/a.go::New") == [("cart/b.go::Cart::sum", "sure"), ("m.go::main", "sure")]

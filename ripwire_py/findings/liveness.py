@@ -116,7 +116,7 @@ class Liveness:
 
     def _uses(self, path: str, symbol: Symbol) -> bool:
         file = self._names.file(path)
-        if self._snapshot.facts(path).problem or self._has_namesake(path, symbol):
+        if self._snapshot.facts(path).problem or self._has_namesake(path, symbol) or self._is_hidden(path, symbol):
             return True
         entries = [e for e in file.imports if e.name == symbol.name or (e.name == "default" and e.module)]
         entries = [e for e in entries if e.module and self._may_import(path, e, symbol)]
@@ -125,6 +125,11 @@ class Liveness:
         spellings = {symbol.name, *(entry.alias for entry in entries)}
         mentions = (mention for name in spellings for mention in file.references.of(name))
         return any(self._may_mean(path, mention, symbol) for mention in mentions) or self._quotes(path, symbol)
+
+    def _is_hidden(self, path: str, symbol: Symbol) -> bool:
+        """Whether its name stands where the grammar does not look, as in the body of a macro."""
+        source, name = self._snapshot.source(path), symbol.name.encode()
+        return source.language.prepare(source.bytes).count(name) < source.bytes.count(name)
 
     def _may_be_a_variable(self, symbol: Symbol) -> bool:
         """A local function can be one value of a variable, whose uses are not indexed."""
@@ -144,7 +149,9 @@ class Liveness:
         file = self._names.file(path)
         others = [s for s in file.symbols.values() if s.name == symbol.name and not _among(symbol, [s])]
         if symbol.type == "method":
-            return any(other.type == "method" for other in others)
+            # Only the declaration of a member says that it is an override.
+            declared = (s for s in file.families.get(symbol.family, ()) if s.body_start == s.end)
+            return any(other.type == "method" for other in others) or any(s.decorators for s in declared)
         return bool(symbol.parent) and any(other.type == "variable" or not other.parent for other in others)
 
     def _may_mean(self, path: str, mention: Mention, symbol: Symbol) -> bool:

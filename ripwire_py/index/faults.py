@@ -161,6 +161,7 @@ class _Finder:
         if not (holder and holder.is_function and _NOT_IMPLEMENTED.search(words, message.start() if message else 0)):
             return ""
         rest = self._code[holder.body_start : node.start_byte] + self._code[node.end_byte : holder.end]
+        rest = rest.removesuffix(b"end")
         if re.search(rb"\w", rest) or self._is_left_to_others(holder):
             return ""
         return METHOD_STUB if holder.type == "method" and faults.abstract_by_throwing else STUB

@@ -35,7 +35,7 @@ class Use(NamedTuple):
     """How many are passed by position, without the receiver. None if it is no call, or they cannot be counted."""
     keywords: tuple[str, ...]
     certainty: str
-    """`SURE` by scope, import or declared type; `LIKELY` as the only member of that name; else `POSSIBLE`."""
+    """`SURE` by scope, import or declared type; `LIKELY` as a call of the only such method; else `POSSIBLE`."""
 
     @property
     def source(self) -> str:
@@ -108,7 +108,7 @@ class Graph:
         found = self.resolver.resolve(path, mention.holder, mention.receiver, mention.name)
         certainty = SURE
         if found is None:
-            found, certainty = self._guess(path, mention), LIKELY
+            found, certainty = self._guess(path, mention), _likelihood(mention)
         if len(found) > 1:
             found = _fitting(found, mention)
             certainty = certainty if len({(symbol.path, symbol.family) for symbol in found}) == 1 else POSSIBLE
@@ -121,7 +121,6 @@ class Graph:
         members = self._members_named(mention.name, path) if len(paths) <= _MAX_FILES_TO_GUESS else []
         visible = [member for member in members if self._may_see(path, mention, member)]
         if mention.arguments == NO_CALL and mention.receiver != SELF:
-            # More often than not it is a field, and those are not indexed.
             visible = [member for member in visible if member.decorators or member.path == path]
         return visible if len(visible) <= _MAX_GUESSES else []
 
@@ -194,7 +193,7 @@ class Graph:
                 return ""
             rivals = [m for m in self._members_named(symbol.name, path) if self._may_see(path, mention, m)]
             only = all((rival.path, rival.family) == (symbol.path, symbol.family) for rival in rivals)
-            return LIKELY if only and mention.name not in links_of(path).stock_members else POSSIBLE
+            return _likelihood(mention) if only and mention.name not in links_of(path).stock_members else POSSIBLE
         if symbol in found:
             targets, certainty = self.targets(path, mention)
             return certainty if symbol in targets else ""
@@ -222,6 +221,11 @@ class Graph:
             return mention.receiver.rpartition(".")[2] == target.parent.rpartition("::")[2] and not target.decorators
         first = _FIRST_PARAMETER.match(self.snapshot.text(target)) if links.selves else None
         return first is not None and first[1].decode() in links.selves
+
+
+def _likelihood(mention: Mention) -> str:
+    """Of the only method of its name. What is not called is as often a field, and those are not indexed."""
+    return POSSIBLE if mention.arguments == NO_CALL and mention.receiver != SELF else LIKELY
 
 
 def is_declaration(symbol: Symbol) -> bool:

@@ -1,6 +1,7 @@
 """Where a name is defined and imported in one snapshot. Only files that mention the name are opened."""
 
 import posixpath
+import re
 from collections import defaultdict
 from functools import cached_property, lru_cache
 
@@ -112,7 +113,7 @@ class Names:
 
     def _with_word(self, name: str) -> list[str]:
         if name not in self._mentioning:
-            self._mentioning[name] = files_mentioning(self.snapshot, name.strip("#@~?!=") or name)
+            self._mentioning[name] = files_mentioning(self.snapshot, max(re.split(r"[^\w$]", name), key=len) or name)
         return self._mentioning[name]
 
     def named(self, name: str, paths: list[str]) -> list[Symbol]:

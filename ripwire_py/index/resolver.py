@@ -47,7 +47,17 @@ class Resolver:
             found = self._own(path, holder, name, skip=receiver == SUPER)
         else:
             found = self._qualified(path, holder, receiver, name)
-        return None if found is None else _symbols(found)
+        return None if found is None else self._defined(path, _symbols(found))
+
+    def _defined(self, path: str, found: list[Symbol]) -> list[Symbol]:
+        """The definitions in place of the prototypes that announce them."""
+        first = found[0] if found else None
+        if not (first and first.is_function and first.body_start == first.end and links_of(path).reach == "project"):
+            return found
+        holder = self._names.file(first.path).symbols.get(first.parent)
+        others = [] if holder and holder.type == "interface" else self._in_reach(path, first.name)
+        twins = (s for s in others if s.parent == first.parent and any(s.params == f.params for f in found))
+        return [s for s in twins if s.body_start < s.end and (s.public or s.parent or s.path == path)] or found
 
     def imported(self, path: str, entry: Import) -> list[Symbol]:
         return _symbols(self._follow(path, entry))
@@ -146,20 +156,30 @@ class Resolver:
     def _is_free(self, symbol: Symbol) -> bool:
         """Whether it stands at the top level or in a namespace."""
         holder = self._names.file(symbol.path).symbols.get(symbol.parent)
-        return holder.type == "module" if holder else not symbol.parent and symbol.type != "method"
+        return holder.type == "module" if holder else symbol.type != "method"
 
     def _dotted(self, path: str, holder: str, dotted: str) -> Meaning:
         first, *rest = dotted.split(".")
         found = self._bare(path, holder, first)
+        while not found and rest:
+            space, first, *rest = first, *rest
+            found = self._in_namespace(path, space, first) or found
         for name in rest:
             found = found and self._step(found, name)
         return found
+
+    def _in_namespace(self, path: str, space: str, name: str) -> list[Symbol]:
+        """What `space::name` means where `space` is no symbol: a namespace, or a module that is a file."""
+        named = self._in_reach(path, name) if links_of(path).reach == "project" else []
+        return [symbol for symbol in named if _space_of(symbol) == space]
 
     def _qualified(self, path: str, holder: str, receiver: str, name: str) -> Meaning:
         dotted = receiver.removesuffix(INSTANCE)
         owners = self._dotted(path, holder, dotted)
         if not owners:
             file = self._names.file(path)
+            if dotted == receiver and (spaced := self._in_namespace(path, dotted.rpartition(".")[2], name)):
+                return spaced
             foreign = file.links.reach == "file" or dotted.partition(".")[0] in file.aliases
             return [] if owners is not None and foreign and dotted == receiver else None
         kinds = [owner for owner in _symbols(owners) if owner.type in CLASS_TYPES or owner.type == "type"]
@@ -218,6 +238,11 @@ class Resolver:
 
 def _symbols(meanings: Iterable[Symbol | Module]) -> list[Symbol]:
     return [meaning for meaning in meanings if isinstance(meaning, Symbol)]
+
+
+def _space_of(symbol: Symbol) -> str:
+    stem = posixpath.splitext(symbol.path)[0].removesuffix("/mod")
+    return symbol.parent.rpartition("::")[2] or posixpath.basename(stem)
 
 
 def _constructs(symbol: Symbol) -> bool:

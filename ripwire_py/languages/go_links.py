@@ -61,7 +61,7 @@ def _discard(node: Node) -> Handler | None:
 
 
 LINKS = Links(
-    identifiers=frozenset({"identifier", "field_identifier", "type_identifier"}),
+    identifiers=frozenset({"identifier", "field_identifier", "type_identifier", "package_identifier"}),
     members={"selector_expression": ("operand", "field"), "qualified_type": ("package", "name")},
     wrappers={
         "pointer_type": 0,
@@ -72,7 +72,7 @@ LINKS = Links(
         "composite_literal": "type",
     },
     literals=frozenset({"composite_literal"}),
-    labels={"field_declaration": "name"},
+    labels={"field_declaration": "name", "package_clause": 0},
     selves=frozenset(),
     supers=frozenset(),
     implicit_self=False,

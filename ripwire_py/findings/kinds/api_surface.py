@@ -121,7 +121,7 @@ def _finding(
     comparison: Comparison, about: Symbol, message: str, growth: tuple[int, int], broken: list[Evidence]
 ) -> Finding:
     left = f"; {len(broken)} {'use was' if len(broken) == 1 else 'uses were'} not updated" if broken else ""
-    finding = comparison.finding(API_SURFACE, about, message + left, growth)
+    finding = comparison.finding(API_SURFACE, about, message + left, growth if growth[1] else (0, 0))
     finding = finding._replace(evidence=tuple(broken[:_MAX_EVIDENCE]))
     gone = comparison.change.after.symbol(about.id) != about
     return finding._replace(subject=None, predecessor=about, origin=PREEXISTING) if gone else finding
