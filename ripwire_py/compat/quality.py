@@ -19,6 +19,7 @@ from ripwire_py.operations.check import CheckRequest, Report
 from ripwire_py.render.check_formats import CI_FORMATS, render_report
 from ripwire_py.render.check_text import describe_base, summary
 from ripwire_py.render.ledger import accepted_json, accepted_text
+from ripwire_py.render.located import is_new_surface
 from ripwire_py.render.safe import count, dump
 
 _MAX_LISTED = 8
@@ -42,7 +43,7 @@ def ack(project: Project, flags: Flags) -> Answer:
         raise RipwireError('an ack needs a reason. Write it as --quality-ack="why this size is right".')
     output, found = flags.output(), _compare(project, flags)
     request = validated(project, AckRequest(flags.value("--quality-ack"), scopes=found.scopes))
-    visible = [verdict for verdict in found.report.verdicts if not verdict.covered_by]
+    visible = [v for v in found.report.verdicts if not (v.covered_by or is_new_surface(v.finding))]
     if words := flags.items("--ack-only"):
         chosen = _only(words, visible, found)
     else:
@@ -80,7 +81,9 @@ def _compare(project: Project, flags: Flags) -> Delta:
     outside = [v for v in report.verdicts if patterns and not in_scopes(patterns, map(path_of, v.finding.targets))]
     excluded = set(map(id, outside))
     report.verdicts = [verdict for verdict in report.verdicts if id(verdict) not in excluded]
-    return Delta(report, sidecar, scopes, [verdict.finding for verdict in outside if not verdict.covered_by])
+    return Delta(
+        report, sidecar, scopes, [v.finding for v in outside if not (v.covered_by or is_new_surface(v.finding))]
+    )
 
 
 def _patterns(report: Report, scope: str) -> list[str]:

@@ -17,7 +17,7 @@ class CppConfig(NamedTuple):
 def parse_cpp_config(text: str, name: str) -> CppConfig:
     """A line that cannot be used is a warning, as it is for the C++ tool. Leaving it out only skips less."""
     config = CppConfig([], [])
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.splitlines(), 1):
         key, equals, listing = (part.strip() for part in re.split(r"(?:^|\s)#", line)[0].partition("="))
         if key in _KEYS and equals:
             complaints = _vendor(config, listing) if key == "vendored_paths" else []
