@@ -77,9 +77,12 @@ class Graph:
     def callees(self, symbol: Symbol) -> list[Use]:
         """Every use that stands in a symbol, by line; not those in the named symbols inside it."""
         mentions = (m for m in self.names.file(symbol.path).references if m.holder == symbol.qualname)
-        found = ((mention, *self.targets(symbol.path, mention)) for mention in mentions)
-        uses = (self._use(t, symbol.path, mention, certainty) for mention, targets, certainty in found for t in targets)
+        uses = (use for mention in mentions for use in self.uses_at(symbol.path, mention))
         return sorted(uses, key=lambda use: (use.line, use.target.id))
+
+    def uses_at(self, path: str, mention: Mention) -> list[Use]:
+        targets, certainty = self.targets(path, mention)
+        return [self._use(target, path, mention, certainty) for target in targets]
 
     def edges(self) -> list[Edge]:
         """All uses in the repository, counted by pair. A symbol's use of itself is left out."""
