@@ -15,7 +15,7 @@ from ripwire_py.languages import is_source
 
 # Comments that a compiler or a shell obeys.
 _DIRECTIVE = re.compile(rb"#!/|//go:|// ?\+build|/// ?<reference|//export |/\*\*? ?@jsx|/\*\s*#include")
-_OPTIONAL = frozenset({"(", ")", ",", ";", "\n", "\\"})
+_OPTIONAL = frozenset({"(", ")", ";", "\n", "\\"})
 _QUOTED = re.compile(rb"(\w*)(['\"])(.*)\2", re.DOTALL)
 
 
@@ -58,7 +58,7 @@ def _syntax(source: Source, facts: FileFacts) -> Iterator[object]:
     pending: list[tuple[Node, int, str | None]] = [(source.tree.root_node, 0, None)]
     while pending:
         node, depth, role = pending.pop()
-        if node.type in _OPTIONAL or (depth and node.byte_range in comments):
+        if _is_optional(node) or (depth and node.byte_range in comments):
             continue
         if depth and (node.type in language.strings or not node.child_count):
             yield depth, role, _leaf(source, node)
@@ -67,6 +67,16 @@ def _syntax(source: Source, facts: FileFacts) -> Iterator[object]:
         else:
             yield depth, role, node.type
             pending += reversed([(child, depth + 1, child_role) for child, child_role in _children(node)])
+
+
+def _is_optional(node: Node) -> bool:
+    """Of commas, only one that ends a list."""
+    if node.type != ",":
+        return node.type in _OPTIONAL
+    following = node.next_sibling
+    while following and following.is_extra:
+        following = following.next_sibling
+    return following is None or following.type in (")", "]", "}", ">")
 
 
 def _children(node: Node) -> Iterator[tuple[Node, str | None]]:

@@ -66,12 +66,16 @@ class Coupling:
         positions = self.positions(file for file in files.values() if file is not None)
         return {path: [] if file is None else positions[file] for path, file in files.items()}
 
+    def recent(self, positions: Iterable[int]) -> list[int]:
+        """Those changes of a trigger that its rules rest on, newest first."""
+        return sorted(positions, reverse=True)[: self.settings.recent_changes or None]
+
     def rules(self, trigger: str, floor: float) -> list[Rule]:
         """The file's companions from this confidence on, however few its changes; the strongest first."""
-        positions, history = self.changes([trigger])[trigger], self.history
+        positions, history = self.recent(self.changes([trigger])[trigger]), self.history
         rules = (
             Rule(trigger, companion, confidence, len(positions), history.newest_first(together))
-            for file, confidence, together in history.scored(positions, floor, self.settings.half_life)
+            for file, confidence, together in history.scored(positions, floor)
             if (companion := self.path(file)) not in ("", trigger)
         )
         return sorted(rules, key=lambda rule: rule.rank)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ripwire_py.coupling.rules import Scale
+from ripwire_py.coupling.rules import confidence
 from ripwire_py.git.commits import Edit
 
 _MAX_REFACTORING = 300
@@ -85,13 +85,12 @@ class History:
                 found[file].append(position)
         return found
 
-    def scored(self, positions: list[int], floor: float, half_life: int) -> Iterator[tuple[int, float, list[int]]]:
+    def scored(self, positions: list[int], floor: float) -> Iterator[tuple[int, float, list[int]]]:
         """File, confidence and shared positions for each file that reaches the floor, the trigger included."""
-        scale = Scale(positions, half_life)
-        least = 0 if half_life else floor * len(positions)
+        total = len(positions)
         for file, together in self.beside(positions).items():
-            if len(together) >= least and (confidence := scale.confidence(together)) >= floor:
-                yield file, confidence, together
+            if len(together) >= floor * total and (score := confidence(len(together), total)) >= floor:
+                yield file, score, together
 
     def newest_first(self, positions: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.commits[position] for position in sorted(positions, reverse=True))

@@ -2,29 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 
 from ripwire_py.coupling.files import Coupling
-from ripwire_py.coupling.rules import Rule
+from ripwire_py.coupling.rules import Hole
 from ripwire_py.identity.change import Change
 from ripwire_py.index.symbol import Symbol
-
-if TYPE_CHECKING:
-    from ripwire_py.coupling.keys import KeyRecord
-
-COSMETIC, KEYS, MUTED = "cosmetic", "keys", "muted"
-
-
-class Hole(NamedTuple):
-    rule: Rule
-    """With its trigger and companion as the change leaves them."""
-    magnitude: int
-    """The trigger's number of changes, which is what a mute is compared with."""
-    suppressed: str = ""
-    keys: "tuple[KeyRecord, ...]" = ()
-    """The keys of the trigger that this change touched."""
-    symbols: tuple[Rule, ...] = ()
-    """Where in the companion file the edited symbols usually lead."""
 
 
 class Search:
@@ -92,35 +74,9 @@ class Search:
         rules = [rule for rule in rules if rule.companion not in self._touched]
         if not rules or self.change.after.tree.skips.by_path(path) == "vendored":
             return []
-        cosmetic = COSMETIC if self._is_cosmetic(path) else ""
-        holes = [Hole(rule._replace(trigger=path), rule.total_changes, cosmetic) for rule in rules]
-        return holes if cosmetic else self._by_keys(path, holes)
+        from ripwire_py.coupling.filters import filtered
 
-    def _is_cosmetic(self, path: str) -> bool:
-        """A file that was only named may hold any edit."""
-        from ripwire_py.coupling.cosmetic import is_cosmetic
-
-        change, judged = self.change, self.coupling.settings.cosmetic_filter and path in self.change.paths
-        return judged and is_cosmetic(change.before, self._old_paths[path], change.after, path)
-
-    def _by_keys(self, path: str, holes: list[Hole]) -> list[Hole]:
-        from ripwire_py.coupling import documents
-
-        settings, old = self.coupling.settings, self._old_paths[path]
-        if not (settings.key_filter and documents.is_document(path)):
-            return holes
-        from ripwire_py.coupling.keys import NON_PREDICTIVE, key_records
-
-        before = documents.values(old, self.change.before.read(old), settings.key_depth)
-        keys = documents.changed_keys(before, documents.values(path, self.change.after.read(path), settings.key_depth))
-        if not keys or len(keys) > settings.max_keys:
-            return holes
-        judged = []
-        for hole in holes:
-            records = tuple(key_records(self.coupling, hole.rule._replace(trigger=old), keys))
-            cleared = {record.verdict for record in records} == {NON_PREDICTIVE}
-            judged.append(hole._replace(keys=records, suppressed=KEYS if cleared else ""))
-        return judged
+        return filtered(self.coupling, self.change, path, [Hole(rule, self.checked[path]) for rule in rules])
 
     def _of_symbols(self) -> Iterator[Hole]:
         settings = self.coupling.settings

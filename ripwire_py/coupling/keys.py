@@ -1,26 +1,20 @@
 """Which keys of a JSON, YAML or TOML file predict its companion."""
 
 from collections import defaultdict
-from functools import lru_cache
-from itertools import takewhile
-from typing import NamedTuple
+from contextlib import suppress
+from functools import lru_cache, partial
 
 from ripwire_py.coupling import documents
 from ripwire_py.coupling.files import Coupling
-from ripwire_py.coupling.rules import Rule, wilson
+from ripwire_py.coupling.rules import KeyRecord, Rule, wilson
+from ripwire_py.git.commits import Edit
 from ripwire_py.git.process import GitError
 
 PREDICTIVE, NON_PREDICTIVE, UNKNOWN = "predictive", "non-predictive", "unknown"
 
 _MAX_VERSIONS = 300
-
-
-class KeyRecord(NamedTuple):
-    key: str
-    verdict: str
-    confidence: float
-    co_changes: int
-    total_changes: int
+_CHEAPER = 3
+"""The budget is set for source code, which takes about this much longer to parse."""
 
 
 def key_records(coupling: Coupling, rule: Rule, keys: list[str] | None = None) -> list[KeyRecord]:
@@ -45,23 +39,25 @@ def _key_changes(coupling: Coupling, path: str) -> dict[str, list[str]]:
     settings, file = coupling.settings, coupling.file(path)
     if file is None:
         return {}
-    budget = settings.parse_budget_kb * 1000
+    budget = settings.parse_budget_kb * 1000 * _CHEAPER
 
     @lru_cache(maxsize=4)
-    def version(name: str, blob: str) -> documents.Values | None:
-        nonlocal budget
-        try:
-            content = coupling.project.repository.objects.read(blob)
-        except GitError:
-            return None
-        budget -= len(content)
-        return documents.values(name, content, settings.key_depth)
+    def version(name: str, blob: str) -> tuple[documents.Values | None, int]:
+        content = coupling.project.repository.objects.read(blob) if blob else None
+        return documents.values(name, content, settings.key_depth), len(content or b"")
+
+    def compare(edit: Edit) -> tuple[list[str], int]:
+        (new, size), (old, _) = version(edit.path, edit.blob), version(edit.old_path, edit.old_blob)
+        return documents.changed_keys(old, new) or [], size
 
     found = defaultdict(list)
-    recent = coupling.history.newest_first(coupling.positions([file])[file])[:_MAX_VERSIONS]
-    for commit, edit in takewhile(lambda _: budget > 0, coupling.versions(file, recent)):
-        old = version(edit.old_path, edit.old_blob) if edit.old_blob else None
-        keys = documents.changed_keys(old, version(edit.path, edit.blob)) or []
-        for key in keys if len(keys) <= settings.max_keys else ():
-            found[key].append(commit)
+    recent = coupling.history.newest_first(coupling.recent(coupling.positions([file])[file]))[:_MAX_VERSIONS]
+    for commit, edit in coupling.versions(file, recent):
+        if budget <= 0:
+            break
+        with suppress(GitError):
+            keys, size = coupling.cache.results.remember((edit, settings.key_depth), partial(compare, edit))
+            budget -= size
+            for key in keys if len(keys) <= settings.max_keys else ():
+                found[key].append(commit)
     return dict(found)

@@ -1,7 +1,9 @@
 """A rule says that when its trigger changes, so does its companion. Its confidence is a Wilson lower bound."""
 
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+COSMETIC, KEYS, MUTED = "cosmetic", "keys", "muted"
+"""What can suppress a hole."""
 
 _Z = 1.96
 
@@ -25,26 +27,39 @@ class Rule(NamedTuple):
         return -self.confidence, -self.co_changes, self.companion, self.trigger
 
 
-def wilson(hits: float, total: float) -> tuple[float, float]:
+class KeyRecord(NamedTuple):
+    key: str
+    verdict: str
+    confidence: float
+    co_changes: int
+    total_changes: int
+
+
+class Hole(NamedTuple):
+    rule: Rule
+    """With its trigger and companion as the change leaves them."""
+    magnitude: int
+    """The trigger's number of changes, which is what a mute is compared with."""
+    suppressed: str = ""
+    keys: tuple[KeyRecord, ...] = ()
+    """The keys of the trigger that this change touched."""
+    symbols: tuple[Rule, ...] = ()
+    """Where in the companion file the edited symbols usually lead."""
+
+
+def wilson(hits: int, total: int) -> tuple[float, float]:
     """The lower and the upper end of the 95% interval for a share."""
     if not total:
         return 0.0, 1.0
-    share, spread = min(hits / total, 1.0), _Z * _Z / total
+    share, spread = hits / total, _Z * _Z / total
     middle, reach = share + spread / 2, _Z * ((share * (1 - share) + spread / 4) / total) ** 0.5
     return max(0.0, (middle - reach) / (1 + spread)), min(1.0, (middle + reach) / (1 + spread))
 
 
-class Scale:
-    """Scores companions against the changes of one trigger. With a half-life, each counts less than the next."""
+def confidence(hits: int, total: int) -> float:
+    return wilson(hits, total)[0]
 
-    def __init__(self, changes: Sequence[int], half_life: int) -> None:
-        decay = 0.5 ** (1 / half_life) if half_life else 1.0
-        self.weights = {position: decay**age for age, position in enumerate(sorted(changes, reverse=True))}
-        self.total = sum(self.weights.values())
 
-    def confidence(self, together: Iterable[int]) -> float:
-        return wilson(sum(map(self.weights.__getitem__, together)), self.total)[0]
-
-    def could_reach(self, floor: float, missed: Iterable[int]) -> bool:
-        """Whether a companion that was absent from these changes would reach the floor by being in all the others."""
-        return wilson(max(0.0, self.total - sum(map(self.weights.__getitem__, missed))), self.total)[0] >= floor
+def score(value: float) -> str:
+    """Rounded down, so that a figure under a floor never reads as the floor."""
+    return f"{int(value * 100) / 100:.2f}"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ripwire_py.coupling.files import Coupling
 from ripwire_py.coupling.lineage import Lineage
-from ripwire_py.coupling.rules import Rule, Scale
+from ripwire_py.coupling.rules import Rule, confidence
 from ripwire_py.git.process import GitError
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
@@ -14,7 +14,7 @@ from ripwire_py.languages import is_source
 _MAX_TRACED = 20
 
 
-class Findings(NamedTuple):
+class Lessons(NamedTuple):
     """What history says about one symbol."""
 
     rules: list[Rule]
@@ -38,72 +38,69 @@ def is_unit(snapshot: Snapshot, symbol: Symbol) -> bool:
     return symbol.is_function or not any(member.is_function for member in members)
 
 
-def symbol_rules(coupling: Coupling, symbol: Symbol, floor: float, support: int, patience: int = 1) -> Findings:
+def symbol_rules(coupling: Coupling, symbol: Symbol, floor: float, support: int, patience: int = 1) -> Lessons:
     """For a symbol of the tip with at least `support` changes. `patience` multiplies the budget for companions."""
     if coupling.index.partial:
-        return Findings([], (), 0, False, {})
+        return Lessons([], (), 0, False, {})
 
     def compute() -> tuple[Any, ...]:
         try:
             found = _search(coupling, symbol, floor, support, patience)
         except GitError:
-            found = Findings([], (), 0, False, {})
+            found = Lessons([], (), 0, False, {})
         return [tuple(rule) for rule in found.rules], *found[1:]
 
     rules, *rest = coupling.remember((symbol.id, floor, support, patience), compute)
-    return Findings([Rule(*rule) for rule in rules], *rest)
+    return Lessons([Rule(*rule) for rule in rules], *rest)
 
 
-def _search(coupling: Coupling, symbol: Symbol, floor: float, support: int, patience: int) -> Findings:
+def _search(coupling: Coupling, symbol: Symbol, floor: float, support: int, patience: int) -> Lessons:
     budget, history = coupling.settings.parse_budget_kb * 1000, coupling.history
     own, others = Lineage(coupling, budget), Lineage(coupling, budget * patience)
     positions, unread = own.past(symbol)
-    scale = Scale(positions, coupling.settings.half_life)
-    enough = len(positions) >= support
-    shared = _shared_changes(others, symbol, scale, floor) if enough and scale.could_reach(floor, ()) else {}
+    recent, enough = coupling.recent(positions), len(positions) >= support
+    shared = _shared_changes(others, symbol, recent, floor) if enough else {}
     rules = [
-        Rule(symbol.id, companion, confidence, len(positions), history.newest_first(together))
+        Rule(symbol.id, companion, score, len(recent), history.newest_first(together))
         for companion, together in shared.items()
-        if (confidence := scale.confidence(together)) >= floor
+        if (score := confidence(len(together), len(recent))) >= floor
     ]
     complete = not others.spent and (enough or not own.spent)
     rules.sort(key=lambda rule: rule.rank)
-    return Findings(rules, history.newest_first(positions), unread, complete, own.costs | others.costs)
+    return Lessons(rules, history.newest_first(positions), unread, complete, own.costs | others.costs)
 
 
-def _shared_changes(lineage: Lineage, trigger: Symbol, scale: Scale, floor: float) -> dict[str, set[int]]:
+def _shared_changes(lineage: Lineage, trigger: Symbol, changes: list[int], floor: float) -> dict[str, set[int]]:
     """By id, where each likely companion changed with the trigger."""
-    coupling = lineage.coupling
-    # A companion that moved has its changes in two files, so half of the floor is enough to look into one.
-    least = floor * scale.total / 2
-    files = sorted(coupling.history.beside(scale.weights).items(), key=lambda entry: (-len(entry[1]), entry[0]))
+    coupling, total = lineage.coupling, len(changes)
+    needed = next((hits for hits in range(1, total + 1) if confidence(hits, total) >= floor), 0)
+    files = sorted(coupling.history.beside(changes).items(), key=lambda entry: (-len(entry[1]), entry[0]))
     shared: dict[Symbol, set[int]] = defaultdict(set)
-    for file, positions in files:
-        if len(positions) >= least and any(map(is_source, coupling.history.paths(file))):
-            for symbol, together in _in_file(lineage, file, positions, scale, floor).items():
+    for file, positions in files if needed else ():
+        # A companion that moved has its changes in two files, so half of what it needs is reason to look.
+        if 2 * len(positions) >= needed and any(map(is_source, coupling.history.paths(file))):
+            for symbol, together in _in_file(lineage, trigger, file, positions, total - needed).items():
                 shared[symbol] |= together
-    likely = [s for s in shared if len(shared[s]) >= least and not _nested(s, trigger) and coupling.counts(s.path)]
+    likely = [s for s in shared if 2 * len(shared[s]) >= needed and coupling.counts(s.path)]
     likely.sort(key=lambda symbol: (-len(shared[symbol]), symbol.id))
-    for symbol in likely[:_MAX_TRACED]:
-        if len(shared[symbol]) < len(scale.weights):
-            shared[symbol] |= scale.weights.keys() & lineage.past(symbol, min(scale.weights)).positions
+    for symbol in (symbol for symbol in likely[:_MAX_TRACED] if len(shared[symbol]) < total):
+        shared[symbol] |= set(changes).intersection(lineage.past(symbol, changes[-1]).positions)
     return {symbol.id: shared[symbol] for symbol in likely}
 
 
-def _in_file(lineage: Lineage, file: int, positions: list[int], scale: Scale, floor: float) -> dict[Symbol, set[int]]:
-    """The search of a file ends as soon as none of its symbols can reach the floor."""
+def _in_file(lineage: Lineage, trigger: Symbol, file: int, positions: list[int], misses: int) -> dict[Symbol, set[int]]:
+    """The search of a file ends as soon as each of its symbols has missed more changes than a companion may."""
     hits: dict[Symbol, set[int]] = defaultdict(set)
-    read: set[int] = set()
-    for position, edit in lineage.versions(file, positions):
-        read.add(position)
+    read = 0
+    for read, (position, edit) in enumerate(lineage.versions(file, positions), 1):
         change = lineage.change(edit)
-        edited = [new for _, new in change.edited]
+        edited = [new for _, new in change.edited if is_unit(change.after, new)]
         for symbol in edited if len(edited) <= lineage.coupling.settings.max_change_symbols else ():
-            if is_unit(change.after, symbol) and (now := lineage.present(position, change.after, symbol)):
+            if (now := lineage.present(position, change.after, symbol)) and not _nested(now, trigger):
                 hits[now].add(position)
-        if not any(scale.could_reach(floor, read - together) for together in (set(), *hits.values())):
+        if read - max(map(len, hits.values()), default=0) > misses:
             return {}
-    return {symbol: together for symbol, together in hits.items() if scale.could_reach(floor, read - together)}
+    return {symbol: together for symbol, together in hits.items() if read - len(together) <= misses}
 
 
 def _nested(first: Symbol, second: Symbol) -> bool:

@@ -6,9 +6,9 @@ from ripwire_py.config.sections.history import LOWEST_FLOOR
 from ripwire_py.coupling.cache import Cache
 from ripwire_py.coupling.files import Coupling, coupling_at
 from ripwire_py.coupling.holes import Search
-from ripwire_py.coupling.keys import KeyRecord, key_records
+from ripwire_py.coupling.keys import key_records
 from ripwire_py.coupling.lineage import Lineage
-from ripwire_py.coupling.rules import Rule, Scale
+from ripwire_py.coupling.rules import KeyRecord, Rule, confidence
 from ripwire_py.coupling.symbols import symbol_rules
 from ripwire_py.coupling.usual import all_rules
 from ripwire_py.errors import RipwireError
@@ -19,7 +19,9 @@ from ripwire_py.index.symbol import Symbol
 
 FLOORS = (0.5, 0.6, 0.7, 0.8)
 
-_PATIENCE = 5
+_SYMBOL_FLOOR = 0.1
+"""Weaker companions of a symbol are not worth parsing for."""
+_PATIENCE = 3
 """Someone who asks about one symbol will wait longer than a gate may."""
 
 
@@ -105,7 +107,7 @@ def companions(project: Project, selector: str, top: int = 10, at: str | None = 
         rules, total = coupling.rules(target, 0), len(coupling.changes([target])[target])
         notes = _notes(coupling, target, total)
     else:
-        found = symbol_rules(coupling, target, 0, 1, _PATIENCE)
+        found = symbol_rules(coupling, target, _SYMBOL_FLOOR, 1, _PATIENCE)
         rules, total = found.rules, len(found.commits)
         notes = _notes(coupling, target.id, total, found.unread)
         notes += [] if found.complete else ["Not every file was searched, so weaker companions may be missing."]
@@ -119,16 +121,17 @@ def explain(project: Project, first: str, second: str, at: str | None = None) ->
     if names[0] == names[1] or ("::" in names[0]) != ("::" in names[1]):
         raise RipwireError(f"no rule can join {names[0]} and {names[1]}. Give two different files, or two symbols.")
     (ours, unread), (theirs, _) = _changes(coupling, trigger, 1), _changes(coupling, companion, _PATIENCE)
-    together, history = set(ours).intersection(theirs), coupling.history
 
-    def rule(a: str, b: str, changes: list[int]) -> Rule:
-        confidence = Scale(changes, coupling.settings.half_life).confidence(sorted(together))
-        return Rule(a, b, confidence, len(changes), history.newest_first(together))
+    def rule(a: str, b: str, changes: list[int], others: list[int]) -> Rule:
+        recent = coupling.recent(changes)
+        together = coupling.history.newest_first(set(recent).intersection(others))
+        return Rule(a, b, confidence(len(together), len(recent)), len(recent), together)
 
-    forward, backward = rule(names[0], names[1], ours), rule(names[1], names[0], theirs)
+    forward, backward = rule(names[0], names[1], ours, theirs), rule(names[1], names[0], theirs, ours)
+    alone = coupling.history.newest_first(set(coupling.recent(ours)).difference(theirs))
     keys = sorted(key_records(coupling, forward), key=lambda record: -record.total_changes)
     notes = _notes(coupling, names[0], len(ours), unread)
-    return Explanation(coupling, forward, backward, history.newest_first(set(ours) - together), keys, notes)
+    return Explanation(coupling, forward, backward, alone, keys, notes)
 
 
 def _changes(coupling: Coupling, target: Symbol | str, patience: int) -> tuple[list[int], int]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ripwire_py.config.sections.history import LOWEST_FLOOR
 from ripwire_py.coupling.files import Coupling, coupling_at
-from ripwire_py.coupling.holes import MUTED, Hole, Search
+from ripwire_py.coupling.holes import Search
+from ripwire_py.coupling.rules import MUTED, Hole
 from ripwire_py.errors import RipwireError
 from ripwire_py.findings.kind import Comparison
 from ripwire_py.findings.kinds.companions import finding_of

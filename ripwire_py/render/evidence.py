@@ -1,19 +1,13 @@
 """Rules and commits, as every output about history shows them."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
 from ripwire_py.coupling.files import Coupling
-from ripwire_py.coupling.keys import KeyRecord
-from ripwire_py.coupling.rules import Rule
+from ripwire_py.coupling.rules import KeyRecord, Rule
+from ripwire_py.coupling.rules import score as score
 from ripwire_py.git.commits import subject
 from ripwire_py.render.safe import plain, styled
-
-
-def score(confidence: float) -> str:
-    """Rounded down, so that a figure under a floor never reads as the floor."""
-    return f"{math.floor(confidence * 100) / 100:.2f}"
 
 
 def record(rule: Rule | KeyRecord) -> str:

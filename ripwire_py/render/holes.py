@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from ripwire_py.coupling.holes import COSMETIC, KEYS, MUTED
-from ripwire_py.coupling.rules import Rule
+from ripwire_py.coupling.rules import COSMETIC, KEYS, MUTED, Rule
 from ripwire_py.findings.kinds.companions import MISSING_COMPANION
 from ripwire_py.operations.holes import Holes, Judged
 from ripwire_py.render import evidence

@@ -1,8 +1,8 @@
 """`missing-companion`: what history says usually changes too, and did not."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from ripwire_py.coupling.rules import Hole, Rule, score
 from ripwire_py.errors import RipwireError
 from ripwire_py.findings.finding import Evidence, Finding
 from ripwire_py.findings.kind import Comparison, Kind, Reading
@@ -13,10 +13,6 @@ from ripwire_py.identity.change import change_between
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from ripwire_py.coupling.holes import Hole
-    from ripwire_py.coupling.rules import Rule
-
 
 def _detect(comparison: Comparison) -> Iterator[Finding]:
     from ripwire_py.coupling.files import coupling_at
@@ -25,30 +21,32 @@ def _detect(comparison: Comparison) -> Iterator[Finding]:
     coupling = coupling_at(comparison.project, comparison.change.before.commit)
     try:
         holes = Search(coupling, comparison.change, coupling.settings.min_confidence).holes()
-    except GitError:
+    except GitError as error:
+        comparison.warnings.append(f"missing-companion did not run, because the history cannot be read: {error}")
         return
+    # Where it only warns, a shallow clone in CI is too usual to mention on every run.
+    if MISSING_COMPANION.level_at(comparison.project.settings.gate) == "gate":
+        comparison.warnings += (f"missing-companion: {caveat}" for caveat in coupling.caveats())
     yield from (finding_of(comparison, hole) for hole in holes if not hole.suppressed)
 
 
-def finding_of(comparison: Comparison, hole: "Hole") -> Finding:
+def finding_of(comparison: Comparison, hole: Hole) -> Finding:
     rule, after = hole.rule, comparison.change.after
-    message = f"{rule.companion} did not change; {_record(rule)}"
+    record = f"{rule.co_changes} of {rule.total_changes} changes here (confidence {score(rule.confidence)})"
+    message = f"{rule.companion} did not change; it did in {record}"
     about = after.symbol(rule.trigger) or rule.trigger
     targets = rule.trigger, rule.companion
     return comparison.finding(MISSING_COMPANION, about, message, (0, hole.magnitude))._replace(
         key=_key_of(after, targets),
         members=targets,
+        group=rule.companion,
         evidence=tuple(_evidence(comparison, inner) for inner in (rule, *hole.symbols)),
         subject=None,
         predecessor=None,
     )
 
 
-def _record(rule: "Rule") -> str:
-    return f"it did in {rule.co_changes} of {rule.total_changes} changes here (confidence {rule.confidence:.2f})"
-
-
-def _evidence(comparison: Comparison, rule: "Rule") -> Evidence:
+def _evidence(comparison: Comparison, rule: Rule) -> Evidence:
     from ripwire_py.config.sections.history import Settings
 
     examples = rule.commits[: comparison.project.settings.section(Settings).examples]
