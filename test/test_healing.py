@@ -117,6 +117,25 @@ def test_a_copy_does_not_inherit_the_ack_when_the_original_goes_later(acked):
     assert gating(acked) == ["b.py::parse"]
 
 
+def test_mirrored_trees_that_move_alike_keep_their_own_acks(acked):
+    acked.commit({"mirror/a.py": acked.read("pkg/a.py")})
+    for tree in ("pkg", "mirror"):
+        acked.move(f"{tree}/a.py", f"{tree}/new/b.py")
+    assert (gating(acked), healed(acked)) == (["mirror/new/b.py::parse"], [("pkg/new/b.py::parse", "rename")])
+
+
+@pytest.mark.parametrize("copy_survives", [False, True])
+def test_a_move_is_followed_if_the_copy_beside_it_went_too(acked, copy_survives):
+    acked.commit({"copy.py": heavy()})
+    acked.write("pkg/a.py", OTHER)
+    if copy_survives:
+        acked.move("copy.py", "b.py")
+    else:
+        acked.write("copy.py", "")
+        acked.write("b.py", heavy())
+    assert gating(acked) == (["b.py::parse"] if copy_survives else [])
+
+
 def test_a_file_copied_twice_and_removed_is_no_rename(acked):
     for name in ("b.py", "c.py"):
         acked.write(name, acked.read("pkg/a.py"))

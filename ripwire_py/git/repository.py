@@ -13,6 +13,9 @@ from ripwire_py.git.process import Git, GitError
 Entries = dict[str, str | None]
 """Blob ids by path from the top level; None where no regular file is."""
 
+ON_DISK = "on disk"
+"""Stands for the blob of a work tree file that has not been read yet."""
+
 
 class NotARepositoryError(RipwireError):
     pass

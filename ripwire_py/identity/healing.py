@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from ripwire_py.identity import keys
-from ripwire_py.identity.change import change_between
+from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.pairing import SIMILAR_FROM
 from ripwire_py.identity.selectors import plain_qualname
-from ripwire_py.identity.trail import Sighting, Tracker, Trail, holds
+from ripwire_py.identity.trail import Sighting, Tracker, Trail, carried, holds
 from ripwire_py.index.lookup import files_mentioning, lookup, symbols_shaped
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
@@ -90,7 +90,7 @@ class Healer:
             return Healed("ambiguous", why=f"{len(found)} symbols have its body: {', '.join(s.id for s in found[:5])}")
         if not found:
             return Healed("gone")
-        if last and old and found[0].shape == old.shape and self._had_twin(last.change.before, old, found[0]):
+        if last and old and found[0].shape == old.shape and self._may_be_twin(last.change, old, found[0]):
             return Healed("gone", why=f"{found[0].id} has its body, but a copy stood beside it before it went")
         return Healed("moved", found[0].id, BY_CID if keys.cid(self.now, found[0]) == cid else BY_TOKENS)
 
@@ -113,8 +113,11 @@ class Healer:
         cids = {} if facts.generated else keys.file_cids(self.now, path)
         return [facts.symbols[qualname] for qualname, other in cids.items() if other == cid]
 
-    def _had_twin(self, before: Snapshot, old: Symbol, found: Symbol) -> bool:
-        return found.id != old.id and len(symbols_shaped(before, old.shape)) > 1
+    def _may_be_twin(self, departure: Change, old: Symbol, found: Symbol) -> bool:
+        """Whether `found` could be a copy that stood beside the target and outlived it."""
+        twins = (twin for twin in symbols_shaped(departure.before, old.shape) if twin.id != old.id)
+        survivors = (twin.id if holds(departure.after, twin.id) else carried(departure, twin.id)[0] for twin in twins)
+        return any(twin == found.id or not holds(self.now, twin) for twin in survivors if twin)
 
     def _blind_spot(self, target: str, last: Sighting | None, among: Collection[str] | None) -> str:
         """Why the target may still exist where it cannot be measured, if so."""

@@ -104,12 +104,25 @@ def _settle(scored: list[_Scored]) -> tuple[dict[str, str], set[str]]:
     contested: set[str] = set()
     for rank in sorted(by_rank, reverse=True):
         free = [(a, b) for a, b in by_rank[rank] if a not in settled and a not in contested and b not in taken]
-        olds, news = Counter(a for a, _ in free), Counter(b for _, b in free)
-        clear = {a: b for a, b in free if olds[a] == news[b] == 1}
+        clear = _unrivalled(free) | _unrivalled(_nearest_origins(free))
         settled |= clear
         taken.update(clear.values())
-        contested |= olds.keys() - clear.keys()
+        contested |= {old for old, _ in free} - clear.keys()
     return settled, contested
+
+
+def _unrivalled(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    olds, news = Counter(old for old, _ in pairs), Counter(new for _, new in pairs)
+    return {old: new for old, new in pairs if olds[old] == news[new] == 1}
+
+
+def _nearest_origins(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Where mirrored trees move alike, each new file comes from the old one with which it shares most folders."""
+    nearest: dict[str, int] = defaultdict(int)
+    shared = {(old, new): _shared_tail(*("/".join(p.split("/")[::-1]) for p in (old, new))) for old, new in pairs}
+    for (_, new), depth in shared.items():
+        nearest[new] = max(nearest[new], depth)
+    return [(old, new) for (old, new), depth in shared.items() if depth == nearest[new]]
 
 
 def _shared_tail(old: str, new: str) -> int:

@@ -46,7 +46,7 @@ class Tracker:
         route = RENAMED_FILE
         while len(sightings) < _MAX_HOPS and (change := self._departure(target)):
             sightings.append(Sighting(target, change))
-            target, hop = _carried(change, target)
+            target, hop = carried(change, target)
             route = hop if hop == RENAMED_CLASS else route
             if not target:
                 break
@@ -83,15 +83,15 @@ class Tracker:
         return None
 
 
-def _carried(change: Change, target: str) -> tuple[str, str]:
+def carried(change: Change, target: str) -> tuple[str, str]:
     """The id that a renamed file or class gave the target in this change, and which of the two did."""
     if "::" not in target:
         return change.renamed(target) or "", RENAMED_FILE
     pair = change.pairing.became(target)
     if pair is None or not pair.sure:
         return "", ""
-    carried = pair.route == RENAMED_FILE or (pair.route in (RENAMED_CLASS, SAME_ID) and _same_but_owner(change, pair))
-    return (pair.new.id, pair.route) if carried else ("", "")
+    follows = pair.route == RENAMED_FILE or (pair.route in (RENAMED_CLASS, SAME_ID) and _same_but_owner(change, pair))
+    return (pair.new.id, pair.route) if follows else ("", "")
 
 
 def _same_but_owner(change: Change, pair: Pair) -> bool:

@@ -1,16 +1,20 @@
 """A root inside a repository, with its settings, its cache and its snapshots."""
 
+from __future__ import annotations
+
 import os
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ripwire_py.config.settings import CONFIG_FILE, CPP_CONFIG_FILE, SETTINGS_FILES, parse_settings
 from ripwire_py.errors import RipwireError
-from ripwire_py.git.repository import Repository
-from ripwire_py.index.skips import Skips
-from ripwire_py.index.snapshot import ON_DISK, Snapshot, Tree
-from ripwire_py.index.store import Store
+from ripwire_py.git.repository import ON_DISK, Repository
 from ripwire_py.storage.files import read_text
+
+if TYPE_CHECKING:
+    from ripwire_py.index.snapshot import Snapshot, Tree
 
 LEDGER_FILE = ".ripwire_quality_acks"
 NOTES_FILE = ".ripwire_notes"
@@ -42,13 +46,23 @@ class Project:
 
     @cached_property
     def _tree(self) -> Tree:
+        # The index is imported here and not above, since a hook that only delivers rules has no use for a parser.
+        from ripwire_py.index.skips import Skips
+        from ripwire_py.index.snapshot import Tree
+        from ripwire_py.index.store import Store
+
         skips = Skips(self.repository, self.prefix, self.settings.gate.exclude)
         return Tree(self.repository, self.prefix, Store(self.cache_folder), skips)
+
+    def _snapshot(self, commit: str | None, overlay: Mapping[str, str | None]) -> Snapshot:
+        from ripwire_py.index.snapshot import Snapshot
+
+        return Snapshot(self._tree, commit, self._tree.inside(overlay))
 
     def at(self, commit: str | None) -> Snapshot:
         """The files of a commit; None is the empty snapshot."""
         if commit not in self._commits:
-            self._commits[commit] = Snapshot(self._tree, commit, {})
+            self._commits[commit] = self._snapshot(commit, {})
         return self._commits[commit]
 
     @cached_property
@@ -56,13 +70,16 @@ class Project:
         status = self.repository.status
         if status.unmerged:
             raise RipwireError(f"{status.unmerged[0]} has an unresolved conflict. Resolve it and `git add` it first.")
-        return Snapshot(self._tree, self.repository.head, self._tree.inside(status.staged))
+        return self._snapshot(self.repository.head, status.staged)
 
     @cached_property
     def worktree(self) -> Snapshot:
         status = self.repository.status
-        overlay = status.staged | dict.fromkeys(status.on_disk, ON_DISK)
-        return Snapshot(self._tree, self.repository.head, self._tree.inside(overlay))
+        return self._snapshot(self.repository.head, status.staged | dict.fromkeys(status.on_disk, ON_DISK))
+
+    def on_disk(self, *paths: str) -> Snapshot:
+        """HEAD with just these files as they are in the work tree. It spares the `git status` that `worktree` costs."""
+        return self._snapshot(self.repository.head, {self.prefix + path: ON_DISK for path in paths})
 
     def relative(self, spelling: str, *, root_first: bool = False) -> str:
         """A path as the user typed it, from the start folder or from the root, made root-relative."""

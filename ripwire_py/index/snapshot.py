@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from ripwire_py import progress
-from ripwire_py.git.repository import Repository
+from ripwire_py.git.repository import ON_DISK, Repository
 from ripwire_py.index import tokens, workers
 from ripwire_py.index.extract import FACTS, file_facts
 from ripwire_py.index.skips import Skips
@@ -17,9 +17,6 @@ from ripwire_py.index.symbol import FileFacts, Symbol
 from ripwire_py.languages import is_source, language_of
 
 T = TypeVar("T")
-
-ON_DISK = "on disk"
-"""Stands for the blob of a file that has not been read yet."""
 
 _OPEN_SOURCES = 32
 _WRITE_BATCH = 100

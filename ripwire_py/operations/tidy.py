@@ -13,6 +13,7 @@ from ripwire_py.ledger.ratchet import path_of
 from ripwire_py.ledger.row import Row
 from ripwire_py.ledger.tidying import Action, tidied
 from ripwire_py.operations.check import CheckRequest, check
+from ripwire_py.operations.rule_audit import tidy_rules
 from ripwire_py.operations.tidy_notes import tidy_notes
 from ripwire_py.storage.conflicts import has_conflicts
 from ripwire_py.storage.files import read_text, rewrite
@@ -31,7 +32,7 @@ def acks(project: Project) -> Audit:
 
 
 def tidy(project: Project, *, dry_run: bool = False) -> Audit:
-    """Re-file, lower and remove rows, and re-file notes. With nothing to do, no file is written."""
+    """Re-file, lower and remove rows, and re-file notes and rules. With nothing to do, no file is written."""
     auditor = _Auditor(project)
     path = project.root / LEDGER_FILE
     # The slow work is done before the lock is taken; under it, only rows that appeared meanwhile are judged.
@@ -45,7 +46,9 @@ def tidy(project: Project, *, dry_run: bool = False) -> Audit:
 
         rewrite(path, edit, project.state_folder)
     actions, warnings = tidy_notes(project, dry_run=dry_run)
-    return Audit(audit.standings, audit.warnings + warnings, audit.actions + actions)
+    return Audit(
+        audit.standings, audit.warnings + warnings, audit.actions + actions + tidy_rules(project, dry_run=dry_run)
+    )
 
 
 class _Auditor:
