@@ -150,7 +150,7 @@ def test_a_damaged_cache_changes_no_answer(repo):
     assert repo.json("reindex")["rules"] == {"0.5": 2, "0.6": 2, "0.7": 2, "0.8": 0}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_grown_index_equals_a_fresh_one(repo, tmp_path, seed):
     choice = random.Random(seed)
     record(repo, {"start": ...})

@@ -70,13 +70,16 @@ def _syntax(source: Source, facts: FileFacts) -> Iterator[object]:
 
 
 def _is_optional(node: Node) -> bool:
-    """Of commas, only one that ends a list."""
+    """Of commas, only one that ends a list; and not in `table[key,]`, where it makes a tuple."""
     if node.type != ",":
         return node.type in _OPTIONAL
     following = node.next_sibling
     while following and following.is_extra:
         following = following.next_sibling
-    return following is None or following.type in (")", "]", "}", ">")
+    if following and following.type == "]" and node.parent:
+        siblings = [sibling.type for sibling in node.parent.children]
+        return siblings[0] == "[" or siblings.count(",") > 1
+    return following is None or following.type in (")", "}", ">")
 
 
 def _children(node: Node) -> Iterator[tuple[Node, str | None]]:

@@ -12,6 +12,7 @@ from ripwire_py.index.source import MAX_SOURCE_BYTES
 _SUFFIXES = (".json", ".yaml", ".yml", ".toml")
 _MAX_VALUES = 200_000
 """YAML aliases can make a small file hold any number of values."""
+_MAX_KEY = 1000
 _MAX_YAML_DEPTH = 200
 
 Values = dict[str, list[object]]
@@ -78,6 +79,8 @@ def _flatten(document: object, depth: int) -> Values | None:
         if not pending:
             return found
         key, level, place, value = pending.pop()
+        if len(key) > _MAX_KEY:
+            break
         children = list(_children(value))
         if own := _own(value, children):
             found[key or "$"].append((place, own))
