@@ -155,3 +155,22 @@ def test_ack_lasts_until_the_symbol_is_used(repo):
     assert [row["status"] for row in repo.json("acks")["acks"]] == ["live"]
     repo.write("b.py", "import a\na.orphan()\n")
     assert [row["status"] for row in repo.json("acks")["acks"]] == ["finding-gone"]
+
+
+def test_a_mention_outside_code_is_followed_across_commits(repo):
+    def found():
+        return [finding["symbol"] for finding in repo.findings(kind="dead-code")]
+
+    repo.commit({"jobs.yml": "run: a.launch\n"})
+    repo.write("a.py", "def launch(): pass\n")
+    assert found() == []
+    repo.write("jobs.yml", "run: other\n")
+    assert found() == ["a.py::launch"]
+    repo.git("commit", "-qam", "drop the job")
+    assert found() == ["a.py::launch"]
+
+
+def test_many_new_symbols_at_once(repo):
+    source = "".join(f"def job{n}():\n    return {n}\n" for n in range(40))
+    manual = " ".join(f"`job{n}`" for n in range(39))
+    assert dead(repo, {"jobs.md": manual}, {"a.py": source}) == ["a.py::job39"]

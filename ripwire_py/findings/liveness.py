@@ -8,24 +8,17 @@ from functools import cached_property
 from ripwire_py.index.graph import FEW_FILES, graph_of
 from ripwire_py.index.lookup import files_mentioning
 from ripwire_py.index.names import family_of, links_of, within
+from ripwire_py.index.outside import PROSE, Outside
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.references import Mention
 from ripwire_py.index.resolver import Lineage
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Span, Symbol
 from ripwire_py.index.tokens import replace_word
-from ripwire_py.languages import is_source
 from ripwire_py.languages.links import Import, Links, Reach, matches
 from ripwire_py.languages.spec import CLASS_TYPES
 
 SHOWCASE = re.compile(r"^([^/]+/)?(docs?|examples?|samples?|demos?)/|(^|/)(_?_?fixtures?_?_?|testdata|templates)/")
-_WIRING = re.compile(
-    r"\.(html?|vue|svelte|astro|mdx|j2|jinja2?|\w*te?mpl\w*|tpl|erb|haml|slim|twig|hbs|ejs|cshtml|razor|a?xaml|jsp|xml"
-    r"|ya?ml|toml|cfg|ini|conf|properties|gradle|rake|storyboard|xib|plist|[sS]|asm|def|inc|pyx|mm?|tf)$"
-    r"|(^|/)(Makefile|Dockerfile|Procfile|Rakefile|(package|composer|deno)\.json)$"
-)
-_PROSE = re.compile(r"\.(md|rst|txt|adoc)$")
-_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
 _PREFIX = re.compile(rb"""["'`:]([A-Za-z_]\w{2,})(?:["'`]\s*[+.]|[$#]?\{|%s)""")
 _SUFFIX = re.compile(rb"""(?:\}|%s|\+\s*["'`])(\w{3,})["'`]""")
 _EXCEPTION = re.compile(r"(Error|Exception|Warning)$")
@@ -38,7 +31,6 @@ class Liveness:
         self._graph = graph_of(snapshot)
         self._names = self._graph.names
         self._resolver = self._graph.resolver
-        self._words: dict[re.Pattern[str], set[bytes]] = {}
         self._affixes: dict[str, tuple[tuple[bytes, ...], tuple[bytes, ...], bool]] = {}
 
     def is_dead(self, symbol: Symbol, *, had_use: bool) -> bool | None:
@@ -197,27 +189,18 @@ class Liveness:
 
     def _is_named_outside(self, symbol: Symbol) -> bool:
         """Whether a template, a configuration, a file that is not judged or, if it is public, the manual names it."""
-        reach, name = self._reach(symbol), symbol.name.encode()
+        reach = self._reach(symbol)
         if reach == "file":
             return False
-        hidden = (path for path in self._unjudged if within(reach, symbol.path, path))
-        if any(name in (self._names.read(path) or b"") for path in hidden):
+        paths = [path for path in self._outside.files(symbol.name) if within(reach, symbol.path, path)]
+        if any(symbol.public or not PROSE.search(path) for path in paths):
             return True
-        if reach == "folder":
-            return False
-        foreign = any(family_of(p) != family_of(symbol.path) for p in files_mentioning(self._snapshot, symbol.name))
-        return name in self._words_in(_WIRING) or (symbol.public and (foreign or name in self._words_in(_PROSE)))
+        sources = files_mentioning(self._snapshot, symbol.name) if symbol.public else []
+        return any(family_of(path) != family_of(symbol.path) for path in sources)
 
     @cached_property
-    def _unjudged(self) -> list[str]:
-        reasons = self._snapshot.tree.skips.reasons(filter(is_source, self._snapshot.paths))
-        return [path for path, reason in reasons.items() if reason in ("excluded", "generated")]
-
-    def _words_in(self, files: re.Pattern[str]) -> set[bytes]:
-        if files not in self._words:
-            contents = (self._snapshot.read(path) or b"" for path in filter(files.search, self._snapshot.paths))
-            self._words[files] = {word for content in contents for word in content.translate(_SPACES).split()}
-        return self._words[files]
+    def _outside(self) -> Outside:
+        return Outside(self._snapshot)
 
 
 def _is_framed(lineage: Lineage, links: Links) -> bool:
