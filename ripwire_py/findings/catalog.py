@@ -32,6 +32,10 @@ def levels_in_use(kind: Kind, gate: Gate) -> set[str]:
     return {kind.level_at(gate), *(o.levels[kind.name] for o in gate.override if kind.name in o.levels)}
 
 
+def gating_kinds(gate: Gate) -> tuple[str, ...]:
+    return tuple(name for name, kind in kinds().items() if "gate" in levels_in_use(kind, gate))
+
+
 def detect(comparison: Comparison, only: Collection[str] = ()) -> list[Finding]:
     """The findings of every kind that is on, or of those named."""
     gate = comparison.project.settings.gate

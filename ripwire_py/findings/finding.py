@@ -25,7 +25,7 @@ class Finding(NamedTuple):
     line: int
     was: int
     now: int
-    """The magnitude. Both are 0 for a finding that has none."""
+    """The magnitude. It is 0 for a finding that has none."""
     bar: int | None
     origin: str
     level: Level
@@ -51,7 +51,7 @@ class Finding(NamedTuple):
     @property
     def ledger_kind(self) -> str:
         """A row without a magnitude could never be outgrown, so it holds for one origin only."""
-        return self.kind if self.was or self.now else f"{self.kind}:{self.origin}"
+        return self.kind if self.now else f"{self.kind}:{self.origin}"
 
     @property
     def rank(self) -> tuple[object, ...]:

@@ -39,7 +39,7 @@ def _refiled(standing: Standing, now: Snapshot, actions: list[Action]) -> Row:
     row, placement = standing.row, standing.placement
     kind = kinds().get(row.base_kind)
     ids = tuple(sorted(set(placement.ids))) if kind and kind.covers_subsets else placement.ids
-    if kind is None or placement.doubt or not (placement.route or len(ids) < len(row.targets)):
+    if kind is None or placement.doubt or not ids or not (placement.route or len(ids) < len(row.targets)):
         return row
     symbol = now.symbol(ids[0])
     if not row.targets and len({keys.key(found) for found in map(now.symbol, ids) if found}) > 1:
