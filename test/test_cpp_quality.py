@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from ripwire_py.compat.translate import substring_pattern
 from ripwire_py.config.patterns import matcher
 from ripwire_py.findings.catalog import kinds
+from ripwire_py.identity.keys import group_key
 from support import LEDGER, RIPWIRE, heavy
 
 
@@ -232,3 +233,13 @@ def test_hostile_paths_stay_text(worse):
 def test_our_own_commands_do_not_import_the_translation(worse):
     imports = worse.spawn("check", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     assert "ripwire_py.cli.main" in imports and "compat" not in "".join(w for w in imports.split() if "ripwire" in w)
+
+
+def test_a_clone_shows_its_members_and_a_row_of_the_cpp_tool_covers_it(repo):
+    repo.commit({"a.py": heavy("f", 12)})
+    repo.write("b.py", heavy("g", 12))
+    (row,) = delta(repo)[1].findall("r[@kind='duplication']")
+    assert list(row.attrib)[:3] == ["kind", "members", "tokens"] and row.get("members") == "f | g"
+    repo.write(LEDGER, f"ack duplication {group_key(['f', 'g'])} {row.get('tokens')} they will part ways\n")
+    code, tree = delta(repo)
+    assert (code, tree.get("acked")) == (0, "1")
