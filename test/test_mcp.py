@@ -82,3 +82,28 @@ def test_several_roots_are_served_and_a_folder_shows_nothing_above_it(repo, tmp_
     other.write("b.py", heavy(complexity=23))
     with mcp_client(repo, "mcp", "svc", other.path) as client:
         assert (sizes(client), sizes(client, path=str(other.path / "b.py"))) == ([22], [23])
+
+
+def test_the_remembered_status_is_always_that_of_git_and_leaves_the_index_alone(repo):
+    from ripwire_py.git.repository import Repository
+    from ripwire_py.git.watching import Watch
+
+    watch, index = Watch(Repository(repo.path)), repo.path / ".git/index"
+    steps = [
+        lambda: repo.write("a/b/one.py", "1"),
+        repo.commit,
+        lambda: repo.write("a/b/two.py", "2"),
+        lambda: repo.write("a/b/one.py", "3"),
+        lambda: repo.write("a/.gitignore", "two.py\n"),
+        lambda: repo.write("a/.gitignore", "owt.py\n"),
+        lambda: repo.write(".git/info/exclude", "two.py\n"),
+        lambda: repo.git("add", "-A"),
+        lambda: repo.git("rm", "-q", "--cached", "a/b/one.py"),
+        lambda: repo.move("a", "c"),
+        lambda: repo.git("stash", "-uq"),
+    ]
+    for step in steps:
+        step()
+        before = index.exists() and index.read_bytes()
+        assert [watch.status(Repository(repo.path)) for _ in range(2)] == [Repository(repo.path).status] * 2
+        assert before == (index.exists() and index.read_bytes())

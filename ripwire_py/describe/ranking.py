@@ -2,6 +2,8 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
+from typing import TypeVar
 
 from ripwire_py.describe.corpus import with_corpus
 from ripwire_py.index.graph import POSSIBLE, SURE, graph_of
@@ -10,6 +12,7 @@ from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.languages import is_source
 
+T = TypeVar("T")
 Ranked = tuple[str, float, int]
 """A symbol id, its rank as a multiple of the mean, and how many symbols and files use it."""
 
@@ -28,14 +31,20 @@ def ranking(project: Project) -> list[Ranked]:
     now = project.worktree
     if ranking not in now.memo:
         edited = sorted(filter(is_source, now.overlay))
-        committed = len(edited) <= _FEW_EDITS and (not edited or sum(map(is_source, now.paths)) > _LARGE)
-        basis = project.at(now.commit) if committed else now
-        edits = [] if committed else [(path, now.blob(path)) for path in edited]
-        question = "ranks", now.commit, edits, project.prefix, now.tree.skips.exclude
-        ranked = with_corpus(project, now, lambda corpus: corpus.kept(question, lambda: _rank(basis)))
-        now.memo[ranking] = _updated(ranked, now, edited) if committed and edited else ranked
+        head = project.at(now.commit)
+        files = _kept(project, "files", lambda: sum(map(is_source, head.paths)))
+        if not edited or (len(edited) <= _FEW_EDITS and files > _LARGE):
+            now.memo[ranking] = _updated(_kept(project, "ranks", lambda: _rank(head)), now, edited)
+        else:
+            now.memo[ranking] = _kept(project, [(path, now.blob(path)) for path in edited], lambda: _rank(now))
     found: list[Ranked] = now.memo[ranking]
     return found
+
+
+def _kept(project: Project, what: object, compute: Callable[[], T]) -> T:
+    now = project.worktree
+    question = what, now.commit, project.prefix, now.tree.skips.exclude
+    return with_corpus(project, now, lambda corpus: corpus.kept(question, compute))
 
 
 def _updated(ranked: list[Ranked], now: Snapshot, edited: list[str]) -> list[Ranked]:

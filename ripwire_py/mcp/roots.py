@@ -1,6 +1,7 @@
 """The folders being served, and a project for each that is always as the repository is now."""
 
 import os
+import stat
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import xxhash
 
 from ripwire_py.errors import RipwireError
+from ripwire_py.git.watching import Watch
 from ripwire_py.index.project import LEDGER_FILE, NOTES_FILE, Project
 from ripwire_py.index.source import MAX_SOURCE_BYTES
 from ripwire_py.ledger.row import today
@@ -15,6 +17,7 @@ from ripwire_py.operations.project import open_project
 
 _KEPT_PROJECTS = 4
 _CLOCK_GRAIN_SECONDS = 2
+_FEW_FILES = 100
 
 
 class Roots:
@@ -22,10 +25,15 @@ class Roots:
         self._folders = [folder.resolve() for folder in folders]
         self._as_root = as_root
         self._kept: dict[Path, tuple[object, Project]] = {}
+        self._watches: dict[Path, Watch] = {}
 
     def project(self, path: str) -> Project:
         """The last call's project, with all that it has worked out, if nothing has changed since; else a new one."""
         fresh = self._open(path)
+        repository = fresh.repository
+        if repository.git_dir not in self._watches:
+            self._watches[repository.git_dir] = Watch(repository)
+        repository.status = self._watches[repository.git_dir].status(repository)
         moment = _moment(fresh)
         earlier, kept = self._kept.pop(fresh.start, (None, fresh))
         self._kept[fresh.start] = moment, kept if earlier == moment else fresh
@@ -55,17 +63,18 @@ def _moment(project: Project) -> object:
     status = repository.status
     # The sidecars are read from disk even where git ignores them.
     files = [*(repository.top / path for path in status.on_disk), project.root / LEDGER_FILE, project.root / NOTES_FILE]
-    files.append(repository.common_dir / "info" / "attributes")
-    history = repository.head, repository.branch, repository.merge_heads, _version(repository.common_dir / "shallow")
-    return project.root, project.settings, history, status, today(), [*map(_version, files)]
+    files += [repository.common_dir / "info" / "attributes", repository.common_dir / "shallow"]
+    versions = [_version(file, read=len(files) <= _FEW_FILES) for file in files]
+    history = repository.head, repository.branch, repository.merge_heads
+    return project.root, project.settings, history, status, today(), versions
 
 
-def _version(file: Path) -> object:
+def _version(file: Path, *, read: bool) -> object:
+    """A second edit within one tick of the file system's clock leaves the times alone, so a new file is always read."""
     try:
         info = file.lstat()
-        # A second edit within one tick of the file system's clock leaves the times as they were.
-        recent = time.time() - info.st_ctime < _CLOCK_GRAIN_SECONDS and info.st_size <= MAX_SOURCE_BYTES
-        content = xxhash.xxh3_64_digest(file.read_bytes()) if recent and file.is_file() else b""
+        wanted = (read or time.time() - info.st_ctime < _CLOCK_GRAIN_SECONDS) and info.st_size <= MAX_SOURCE_BYTES
+        content = xxhash.xxh3_64_digest(file.read_bytes()) if wanted and stat.S_ISREG(info.st_mode) else b""
     except OSError:
         return None
     return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns, content
