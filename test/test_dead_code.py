@@ -174,3 +174,8 @@ def test_many_new_symbols_at_once(repo):
     source = "".join(f"def job{n}():\n    return {n}\n" for n in range(40))
     manual = " ".join(f"`job{n}`" for n in range(39))
     assert dead(repo, {"jobs.md": manual}, {"a.py": source}) == ["a.py::job39"]
+
+
+def test_a_call_that_is_commented_out(repo):
+    before = {"a.py": "def total(): pass\ndef main():\n    total()\n    go()\n"}
+    assert dead(repo, before, {"a.py": before["a.py"].replace("    total", "    # total")}) == ["a.py::total"]

@@ -5,11 +5,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 
+from ripwire_py.findings.entries import is_entry, should_be_used
 from ripwire_py.index.graph import FEW_FILES, graph_of
 from ripwire_py.index.lookup import files_mentioning
 from ripwire_py.index.names import family_of, links_of, within
 from ripwire_py.index.outside import PROSE, Outside
-from ripwire_py.index.paths import is_test
 from ripwire_py.index.references import Mention
 from ripwire_py.index.resolver import Lineage
 from ripwire_py.index.snapshot import Snapshot
@@ -18,11 +18,8 @@ from ripwire_py.index.tokens import replace_word
 from ripwire_py.languages.links import Import, Links, Reach, matches
 from ripwire_py.languages.spec import CLASS_TYPES
 
-SHOWCASE = re.compile(r"^([^/]+/)?(docs?|examples?|samples?|demos?)/|(^|/)(_?_?fixtures?_?_?|testdata|templates)/")
 _PREFIX = re.compile(rb"""["'`:]([A-Za-z_]\w{2,})(?:["'`]\s*[+.]|[$#]?\{|%s)""")
 _SUFFIX = re.compile(rb"""(?:\}|%s|\+\s*["'`])(\w{3,})["'`]""")
-_EXCEPTION = re.compile(r"(Error|Exception|Warning)$")
-_MARK_LINES = 3
 
 
 class Liveness:
@@ -35,7 +32,7 @@ class Liveness:
 
     def is_dead(self, symbol: Symbol, *, had_use: bool) -> bool | None:
         """None if too many files mention its name to find out. What was used here is not dead for being exported."""
-        if self._is_entry(symbol) or not (had_use or self._should_be_used(symbol)):
+        if is_entry(self._snapshot, symbol) or not (had_use or should_be_used(self._snapshot, symbol)):
             return False
         if self._uses(symbol.path, symbol) or self._may_be_a_variable(symbol):
             return False
@@ -45,46 +42,6 @@ class Liveness:
         if any(self._uses(path, symbol) for path in paths):
             return False
         return not (self._is_dispatched(symbol) or self._is_named_outside(symbol))
-
-    def _is_entry(self, symbol: Symbol) -> bool:
-        """Whether a runtime, a framework or a test runner may call it without its name in our code."""
-        links, facts = links_of(symbol.path), self._snapshot.facts(symbol.path)
-        if not links.identifiers or facts.problem or SHOWCASE.search(symbol.path) or not self._can_die(symbol):
-            return True
-        if is_test(symbol.path) and (symbol.type != "function" or matches(links.entry_tests, symbol.name)):
-            return True
-        names = links.entry_methods if symbol.type == "method" else links.entry_functions
-        if symbol.test or matches(names, symbol.name) or self._graph.is_constructor(symbol):
-            return True
-        registered = not all(matches(links.inert_decorators, decorator) for decorator in symbol.decorators)
-        offered = symbol.public and matches(links.entry_files, symbol.path)
-        stock = symbol.type == "method" and symbol.name in links.stock_members
-        return registered or offered or stock or matches(links.entry_marks, self._heading(symbol))
-
-    def _can_die(self, symbol: Symbol) -> bool:
-        holder = self._snapshot.facts(symbol.path).symbols.get(symbol.parent)
-        if symbol.anonymous or symbol.type == "module" or not re.search(r"[^\W_]", symbol.name):
-            return False
-        if symbol.type == "method":
-            owned = holder.type in CLASS_TYPES and holder.type != "interface" if holder else bool(symbol.parent)
-            return owned and b"=" in self._snapshot.code(symbol) if symbol.body_start == symbol.end else owned
-        if symbol.type == "variable":
-            conventional = symbol.public and not links_of(symbol.path).explicit_exports
-            return not conventional and b"=" in self._snapshot.code(symbol)
-        return symbol.body_start < symbol.end if symbol.is_function else holder is None or holder.type == "module"
-
-    def _heading(self, symbol: Symbol) -> str:
-        content = self._snapshot.source(symbol.path).bytes
-        above = content[max(0, symbol.start - 400) : symbol.start].rpartition(b"\n\n")[2].split(b"\n")[-_MARK_LINES:]
-        return (b"\n".join(above) + content[symbol.start : symbol.body_start]).decode(errors="replace")
-
-    def _should_be_used(self, symbol: Symbol) -> bool:
-        """Whether the lack of any use says something: not for what is exported, or defined for its side effect."""
-        if symbol.public and (links_of(symbol.path).explicit_exports or is_test(symbol.path)):
-            return False
-        if symbol.type == "variable":
-            return b"(" not in self._snapshot.code(symbol)
-        return not (symbol.public and symbol.bases) or bool(_EXCEPTION.search(symbol.name))
 
     def _reach(self, symbol: Symbol) -> Reach:
         file = self._names.file(symbol.path)

@@ -62,13 +62,21 @@ def growths(change: Change, counts: Counts) -> Iterator[Growth]:
     """Each symbol or file that holds more sites than it did, unless they came from elsewhere in the change."""
     files = touched(change)
     now = sites_of(change.after, files.after, counts)
-    before = sites_of(change.before, files.before, counts) if now else {}
-    was = {_successor(change, holder): sites for holder, sites in before.items()}
+    holding = {holder.partition("::")[0] for holder in now}
+    was = _earlier(change, [path for path in files.before if change.renames.get(path, path) in holding], counts)
+    if all(len(sites) <= len(was.get(holder, ())) for holder, sites in now.items()):
+        return
+    was = _earlier(change, files.before, counts)
     left = _Pool([site for holder, sites in was.items() for site in _surplus(sites, now.get(holder, []))])
     for holder, sites in now.items():
         earlier = was.get(holder, [])
         if added := [site for site in _surplus(sites, earlier) if not left.take(site)]:
             yield Growth(change.after.symbol(holder) or holder, len(earlier), len(sites), added)
+
+
+def _earlier(change: Change, paths: list[str], counts: Counts) -> dict[str, list[Site]]:
+    """The sites of the base, by what has become of their holders."""
+    return {_successor(change, holder): sites for holder, sites in sites_of(change.before, paths, counts).items()}
 
 
 def _successor(change: Change, holder: str) -> str:

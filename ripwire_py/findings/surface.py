@@ -2,8 +2,8 @@
 
 import re
 
+from ripwire_py.findings.entries import SHOWCASE
 from ripwire_py.findings.finding import Evidence
-from ripwire_py.findings.liveness import SHOWCASE
 from ripwire_py.identity.change import Change
 from ripwire_py.index.graph import FEW_FILES, POSSIBLE, graph_of
 from ripwire_py.index.names import links_of

@@ -59,7 +59,11 @@ class _Finder:
 
     def in_code(self) -> Iterator[Site]:
         faults, holders = self._faults, Holders(self._source)
-        kinds = frozenset({*faults.handlers, *faults.throws})
+        code = self._code.decode(errors="replace")
+        stubs = matches(faults.unfinished, code) or any(word in code.lower() for word in ("implement", "todo", "fixme"))
+        kinds = frozenset(
+            {*(faults.handlers if matches(faults.signs, code) else ()), *(faults.throws if stubs else ())}
+        )
         for node in self._source.nodes(kinds) if kinds else ():
             holder = holders.at(node.start_byte)
             handler = faults.handlers[node.type](node) if node.type in faults.handlers else None

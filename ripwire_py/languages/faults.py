@@ -22,6 +22,8 @@ class Handler(NamedTuple):
 class Faults(NamedTuple):
     handlers: Mapping[str, Callable[[Node], Handler | None]] = {}
     """By node type, the query that reads a handler. It gives None for what is none, or has a filter (`when`)."""
+    signs: str = "."
+    """Found in the text of every file that has a broad handler. It only spares other files a walk."""
     broad: frozenset[str] = frozenset({"Exception", "Throwable"})
     """The types that stand for any error, without their namespace."""
     selective: bool = True

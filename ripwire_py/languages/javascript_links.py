@@ -204,6 +204,7 @@ TSX_LINKS = TYPED_LINKS._replace(
 
 FAULTS = Faults(
     handlers={"catch_clause": _catch, "call_expression": _rejection},
+    signs=r"catch|then",
     selective=False,
     blocks=frozenset({"statement_block"}),
     idle=r"continue|break|return|undefined|void0|",

@@ -125,6 +125,7 @@ LINKS = Links(
 
 FAULTS = Faults(
     handlers={"except_clause": _except, "with_item": _suppress},
+    signs=r"except[\s*]*:|Exception\b",
     broad=frozenset({"Exception", "BaseException"}),
     idle=r"pass|\.\.\.|continue|break|return",
     empty_values=r"None|0|-1|b?\"\"|b?''|\[\]|\{\}|\(\)",

@@ -1,8 +1,10 @@
 """Symbols that this change left without any use."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 
-from ripwire_py.findings.finding import Evidence, Finding
+from ripwire_py.findings.finding import Finding
 from ripwire_py.findings.kind import Comparison, Kind, Reading
 from ripwire_py.findings.liveness import Liveness, is_inside
 from ripwire_py.findings.touched import touched
@@ -14,45 +16,48 @@ from ripwire_py.index.project import Project
 from ripwire_py.index.references import REFERENCES, Mention
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
+from ripwire_py.index.tokens import without
+
+_CHAIN = re.compile(rb"#?[\w$\x80-\xff]+(?:[.-][\w$#\x80-\xff]+)*[?!]?")
 
 
 def _detect(comparison: Comparison) -> Iterator[Finding]:
     change = comparison.change
-    suspects: dict[Symbol, Evidence | None] = dict.fromkeys(change.pairing.appeared)
+    suspects: dict[Symbol, str] = dict.fromkeys(change.pairing.appeared, "")
     suspects |= {symbol: use for symbol, use in _abandoned(change) if symbol not in suspects}
     liveness = Liveness(change.after)
     dead: set[str] = set()
     for symbol in sorted(suspects, key=lambda symbol: (symbol.path, symbol.start, -symbol.end)):
         use, holders = suspects[symbol], graph_of(change.after).names.file(symbol.path).around(symbol.parent)
         covered = f"{symbol.path}::{symbol.family}" in dead or any(holder.id in dead for holder in holders)
-        if not covered and liveness.is_dead(symbol, had_use=use is not None):
+        if not covered and liveness.is_dead(symbol, had_use=bool(use)):
             dead |= {symbol.id, f"{symbol.path}::{symbol.family}"}
-            why = f"this change removed its last use, in {use.path}" if use else "it is new and nothing uses it"
+            why = f"this change removed its last use, in {use}" if use else "it is new and nothing uses it"
             yield comparison.finding(DEAD_CODE, symbol, why)
 
 
-def _abandoned(change: Change) -> Iterator[tuple[Symbol, Evidence]]:
-    """The symbols that lost a use, as they are now, each with that use."""
-    files = touched(change)
-    change.before.prepare(REFERENCES, files.before)
-    change.after.prepare(REFERENCES, files.after)
-    for path in files.before:
-        for mention in _dropped(change, path):
-            for symbol in _meant(change, path, mention):
-                # Library code that loses its test has not lost its users.
-                if not (symbol.public and is_test(path) and not is_test(symbol.path)):
-                    yield symbol, Evidence(path, mention.line, mention.name)
+def _abandoned(change: Change) -> Iterator[tuple[Symbol, str]]:
+    """The symbols that lost a use, as they are now, each with the file of that use."""
+    dropped = {path: names for path in touched(change).before if (names := _dropped(change, path))}
+    change.before.prepare(REFERENCES, dropped)
+    for path, names in dropped.items():
+        references = graph_of(change.before).names.file(path).references
+        mentions = {(name, m.holder, m.receiver): m for name in sorted(names) for m in references.of(name)}
+        symbols = (symbol for mention in mentions.values() for symbol in _meant(change, path, mention))
+        # Library code that loses its test has not lost its users.
+        yield from ((s, path) for s in symbols if not (s.public and is_test(path) and not is_test(s.path)))
 
 
-def _dropped(change: Change, path: str) -> list[Mention]:
-    """One mention for each name and receiver that a file has fewer of than it had."""
-    old, successor = graph_of(change.before).names.file(path).references, change.renames.get(path, path)
-    rows = graph_of(change.after).names.file(successor).references.rows if change.after.exists(successor) else {}
-    dropped: dict[tuple[str, ...], Mention] = {}
-    for name in (name for name, earlier in old.rows.items() if len(earlier) > len(rows.get(name, ()))):
-        kept = {Mention(name, *row)[2:4] for row in rows.get(name, ())}
-        dropped |= {(name, *m[2:4]): m for m in old.of(name) if (m.holder, m.receiver) not in kept}
-    return list(dropped.values())
+def _dropped(change: Change, path: str) -> set[str]:
+    """The names in each `a.b.c` that a file's code has fewer of. Code that only grew needs no closer look."""
+    old, new = _lines(change.before, path), _lines(change.after, change.renames.get(path, path))
+    removed, added = (Counter(_CHAIN.findall(b"\n".join(lines.elements()))) for lines in (old - new, new - old))
+    chains = {chain.decode(errors="replace") for chain in removed - added}
+    return {name for chain in chains for name in (chain, *re.split(r"[.-]", chain), *re.findall(r"[\w$]+", chain))}
+
+
+def _lines(snapshot: Snapshot, path: str) -> Counter[bytes]:
+    return Counter(without(snapshot.source(path).bytes, snapshot.facts(path).comments).split(b"\n"))
 
 
 def _meant(change: Change, path: str, mention: Mention) -> list[Symbol]:

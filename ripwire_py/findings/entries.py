@@ -1,0 +1,59 @@
+"""The symbols that need no use in our own code to be alive."""
+
+import re
+
+from ripwire_py.index.graph import graph_of
+from ripwire_py.index.names import links_of
+from ripwire_py.index.paths import is_test
+from ripwire_py.index.snapshot import Snapshot
+from ripwire_py.index.symbol import Symbol
+from ripwire_py.languages.links import matches
+from ripwire_py.languages.spec import CLASS_TYPES
+
+SHOWCASE = re.compile(r"^([^/]+/)?(docs?|examples?|samples?|demos?)/|(^|/)(_?_?fixtures?_?_?|testdata|templates)/")
+_EXCEPTION = re.compile(r"(Error|Exception|Warning)$")
+_MARK_LINES = 3
+
+
+def is_entry(snapshot: Snapshot, symbol: Symbol) -> bool:
+    """Whether a runtime, a framework or a test runner may call it without its name in our code."""
+    links, facts = links_of(symbol.path), snapshot.facts(symbol.path)
+    if not links.identifiers or facts.problem or SHOWCASE.search(symbol.path) or not _can_die(snapshot, symbol):
+        return True
+    if is_test(symbol.path) and (symbol.type != "function" or matches(links.entry_tests, symbol.name)):
+        return True
+    names = links.entry_methods if symbol.type == "method" else links.entry_functions
+    if symbol.test or matches(names, symbol.name) or graph_of(snapshot).is_constructor(symbol):
+        return True
+    registered = not all(matches(links.inert_decorators, decorator) for decorator in symbol.decorators)
+    offered = symbol.public and matches(links.entry_files, symbol.path)
+    stock = symbol.type == "method" and symbol.name in links.stock_members
+    return registered or offered or stock or matches(links.entry_marks, _heading(snapshot, symbol))
+
+
+def _can_die(snapshot: Snapshot, symbol: Symbol) -> bool:
+    holder = snapshot.facts(symbol.path).symbols.get(symbol.parent)
+    if symbol.anonymous or symbol.type == "module" or not re.search(r"[^\W_]", symbol.name):
+        return False
+    if symbol.type == "method":
+        owned = holder.type in CLASS_TYPES and holder.type != "interface" if holder else bool(symbol.parent)
+        return owned and (symbol.body_start < symbol.end or b"=" in snapshot.code(symbol))
+    if symbol.type == "variable":
+        conventional = symbol.public and not links_of(symbol.path).explicit_exports
+        return not conventional and b"=" in snapshot.code(symbol)
+    return symbol.body_start < symbol.end if symbol.is_function else holder is None or holder.type == "module"
+
+
+def _heading(snapshot: Snapshot, symbol: Symbol) -> str:
+    content = snapshot.source(symbol.path).bytes
+    above = content[max(0, symbol.start - 400) : symbol.start].rpartition(b"\n\n")[2].split(b"\n")[-_MARK_LINES:]
+    return (b"\n".join(above) + content[symbol.start : symbol.body_start]).decode(errors="replace")
+
+
+def should_be_used(snapshot: Snapshot, symbol: Symbol) -> bool:
+    """Whether the lack of any use says something: not for what is exported, or defined for its side effect."""
+    if symbol.public and (links_of(symbol.path).explicit_exports or is_test(symbol.path)):
+        return False
+    if symbol.type == "variable":
+        return b"(" not in snapshot.code(symbol)
+    return not (symbol.public and symbol.bases) or bool(_EXCEPTION.search(symbol.name))
