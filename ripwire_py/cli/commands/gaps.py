@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ripwire_py.cli import options
+from ripwire_py.operations.gaps import GapsRequest, gaps_at, write_report
+from ripwire_py.render.gaps import gaps_json, gaps_text
+from ripwire_py.render.gaps_markdown import gaps_markdown
+from ripwire_py.render.safe import plain
+
+
+@click.command("gaps")
+@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
+@click.option("--write", metavar="FILE", type=click.Path(readable=False), help="Also write the report as Markdown.")
+@click.option("--top", metavar="N", type=click.IntRange(0), help="Show so many of each kind; 0 shows all. [10]")
+@click.option("--only", type=click.Choice(["docs", "code"]), help="Look at one of the two graphs.")
+@click.option("--no-semantic", "semantic", flag_value=False, default=True, help="Skip evidence and latent topics.")
+@options.format_option()
+@options.start_option
+def command(output: str, write: str | None, **request: Any) -> None:
+    """Suggest what to explain next, in Markdown notes and in code.
+
+    It lists pairs that nothing connects, much-used things that say little, and decisions with no stated reason. It
+    never gates. Notes need no git repository.
+
+    \b
+    Examples:
+      ripwire gaps
+      ripwire gaps src/billing --only code
+      ripwire gaps -C ~/vault --write "Gap Report.md"
+    """
+    result = gaps_at(options.start(), GapsRequest(**request))
+    if write is not None:
+        file = Path(options.start()).resolve() / write
+        write_report(result.site, file, gaps_markdown(result, file))
+    options.show(output, result, gaps_text, gaps_json)
+    if write is not None:
+        options.echo(plain(f"Wrote {write}."), err=True)
