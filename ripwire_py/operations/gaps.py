@@ -10,9 +10,11 @@ from ripwire_py.errors import RipwireError
 from ripwire_py.gaps import seal
 from ripwire_py.gaps.acks import unreasoned
 from ripwire_py.gaps.code import Code
-from ripwire_py.gaps.found import CODE, DOCS, Gap, NotRun, Passage, Section
+from ripwire_py.gaps.explanations import paragraphs
+from ripwire_py.gaps.found import CODE, DOCS, Gap, NotRun, Pair, Passage, Section
 from ripwire_py.gaps.site import Site, plain_site, site_of
 from ripwire_py.gaps.vault import Vault
+from ripwire_py.gaps.words import count_words
 from ripwire_py.git.process import GitError
 from ripwire_py.git.repository import NotARepositoryError
 from ripwire_py.index.paths import is_under
