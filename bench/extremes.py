@@ -39,6 +39,9 @@ _INTERPOLATIONS = {"rb": ('"#{', '}"'), "kt": ('"${', '}"'), "swift": ('"\\(', '
 _INTERPOLATIONS |= {"sh": ('"$(a ', ')"'), "py": ('f"{', '}"'), "js": ("`${", "}`"), "ts": ("`${", "}`")}
 
 
+_HEREDOCS = {"sh": ("a <<X\n$(", "a)\nX\n"), "rb": ("a(<<X)\n#{", "a}\nX\n"), "php": ("a(<<<X\n{$a[", "1]}\nX\n)")}
+
+
 def inputs(suffix: str) -> dict[str, str]:
     function, branch, branch_end, definition, definition_end = SYNTAX[suffix]
     call = "send %s;" if suffix == "sh" else "send(%s);"
@@ -56,7 +59,13 @@ def inputs(suffix: str) -> dict[str, str]:
         "arguments": call % (item * (LINE_BYTES // len(item)) + "a"),
         "string": call % f'"{"word " * (LINE_BYTES // 5)}"',
     }
-    return {name: function % body for name, body in bodies.items()}
+    if suffix in _HEREDOCS:
+        start, finish = _HEREDOCS[suffix]
+        bodies["heredocs"] = start.replace("X", "END") * DEPTH + finish.replace("X", "END") * DEPTH
+        bodies["delimiter"] = (start + finish).replace("X", "E" * DEPTH)
+    _, header, repeated = function.rpartition("<?php " if suffix == "php" else "package p\n")
+    siblings = header + repeated % statement * DEPTH
+    return {name: function % body for name, body in bodies.items()} | {"siblings": siblings}
 
 
 def measure(suffix: str, text: str) -> None:

@@ -4,7 +4,6 @@ python -m bench.languages [--worst N] [--problems] CHECKOUT...
 """
 
 import argparse
-import subprocess
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -18,10 +17,10 @@ from ripwire_py.languages import language_of
 
 def index(checkout: Path) -> dict[str, dict[str, tuple[FileFacts, int, float]]]:
     """By language and path: the facts, the lines, and the CPU seconds for symbols and references."""
-    listing = subprocess.run(["git", "ls-files", "-z"], cwd=checkout, capture_output=True, text=True, check=True)
     found: dict[str, dict[str, tuple[FileFacts, int, float]]] = defaultdict(dict)
-    for path in listing.stdout.split("\0"):
-        language, file = language_of(path), checkout / path
+    for file in sorted(checkout.rglob("*")):
+        path = file.relative_to(checkout).as_posix()
+        language = language_of(path)
         if language and file.is_file() and not file.is_symlink():
             source, start = Source(language, file.read_bytes()), time.process_time()
             source.get(REFERENCES)

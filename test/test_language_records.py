@@ -61,6 +61,13 @@ def test_what_is_measured_is_in_the_grammar(language):
 
 
 @LANGUAGES
+def test_no_kind_of_comment_is_left_out(language):
+    named, _, _ = vocabulary(language)
+    # Rust's `doc_comment` is the text inside a comment, and `html_comment` is dead syntax in JavaScript.
+    assert {kind for kind in named if kind.endswith("comment")} - {"doc_comment", "html_comment"} == language.comments
+
+
+@LANGUAGES
 def test_links_and_faults_are_in_the_grammar(language):
     named, _, fields = vocabulary(*kin(language))
     links = language.links

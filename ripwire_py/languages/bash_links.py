@@ -11,6 +11,8 @@ LINKS = Links(
     implicit_self=False,
     invocations={"command": "name"},
     entry_functions=r"^(command_not_found_handle|set_?[uU]p\w*|tear_?[dD]own\w*)$",
+    # A library's callers are often scripts without a suffix, which are not indexed.
+    entry_files=r"(^|/)lib/|\.bash$",
     explicit_exports=False,
     internal_source=r"\A#!",
     extra_arguments=True,

@@ -11,6 +11,7 @@ from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parame
 
 TYPES = {"struct_specifier": "struct", "union_specifier": "struct", "enum_specifier": "enum"}
 _TEST_MACRO = re.compile(r"(\w+_)?TEST(_[A-Z_]+)?|SCENARIO|Test")
+_MACRO_HEAD = re.compile(rb"^(?:[A-Z][A-Z0-9_]++|Test)\(\w++(?:, ?\w++)++\)(?=\s*+\{)", re.MULTILINE)
 _ATTRIBUTES = ("attribute_specifier", "attribute_declaration")
 
 
@@ -47,13 +48,22 @@ def from_macro(node: Node, name: str, declarator: Node | None) -> Definition | N
     return Definition(title, "function", node, node, owner=owner, public=False, test=True)
 
 
+def _prepare(source: bytes) -> bytes:
+    """The grammar reads `TEST(name) {` as a type and a name in parentheses, so several arguments are joined to one."""
+    return _MACRO_HEAD.sub(lambda head: re.sub(rb"[, ]", b"$", head[0]), macros.prepare(source))
+
+
+def _defined_by_macro(node: Node, arguments: str) -> Definition:
+    macro, words = field_text(node, "type"), re.findall(r"\w+", arguments)
+    owner, name = words[:2] if len(words) > 1 else ("", arguments)
+    test = bool(_TEST_MACRO.fullmatch(macro))
+    return Definition(name, "function", node, node, owner, variant=macro, public=False, test=test, decorators=(macro,))
+
+
 def _function(node: Node, enclosing: Definition | None) -> Definition | None:
     name, declarator = declared(node)
     if declarator is None:
-        # Without a return type, `TEST(name)` reads as a type and a name in parentheses.
-        macro = field_text(node, "type")
-        test = bool(_TEST_MACRO.fullmatch(macro))
-        return Definition(text(name), "function", node, node, public=False, test=test, decorators=(macro,))
+        return _defined_by_macro(node, text(name))
     return Definition(text(name), "function", node, node, public=not is_static(node), decorators=attributes(node))
 
 
@@ -132,7 +142,7 @@ C = Language(
     comments=frozenset({"comment"}),
     strings=frozenset({"string_literal", "char_literal"}),
     calls={"call_expression": ("function", "arguments")},
-    prepare=macros.prepare,
+    prepare=_prepare,
     links=C_LINKS,
     faults=C_FAULTS,
     test_files=r"^test[_-]|[_.-](unit)?tests?\.[\w+]+$|[a-z0-9]Tests?\.[\w+]+$",

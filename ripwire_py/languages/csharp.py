@@ -160,7 +160,7 @@ CSHARP = Language(
     },
     jumps={"goto_statement": ""},
     logical=frozenset({"binary_expression"}),
-    comments=frozenset({"comment"}),
+    comments=frozenset({"comment", "documentation_comment"}),
     strings=frozenset(
         {
             "string_literal",

@@ -57,7 +57,7 @@ LINKS = Links(
     entry_functions=r"^(Program|Startup)$|(Attribute|Extensions?)$",
     entry_methods=r"^(Main|Dispose(Async)?|Deconstruct|Get(Async)?Enumerator|GetAwaiter|Equals|CompareTo|Configure\w*"
     r"|Awake|Start|(Fixed|Late)?Update|On[A-Z]\w*|ShouldSerialize\w+|\w+_[A-Z]\w+)$|^(operator|~|this\[)",
-    entry_marks=r"\b(override|extern|partial)\b|<inheritdoc",
+    entry_marks=r"\b(override|extern|partial|static class)\b|<inheritdoc",
     inert_decorators=r"^(Obsolete|Pure|MethodImpl|Debugger\w+|SuppressMessage|EditorBrowsable|Flags|\w*NotNull\w*)$",
     # An override says so; only the implementation of an interface does not.
     plain_bases=r"^(?!(\w+\.)*I[A-Z])",

@@ -25,6 +25,7 @@ _BODIES = ("function_body", "block", "class_body", "enum_class_body", "getter", 
 _ONE_LINE_BODY = re.compile(
     rb"\b(?:class|object|interface)\b[^{\n]{0,300}+\{[ \w@]{0,80}\b(?:fun|va[lr]|init|object)\b.*"
 )
+_TEMPLATE = re.compile(rb"\$(?<![\w`]\$)[A-Za-z_]\w*+(?![`$])")
 _LAST_MEMBER = re.compile(rb"(?<=[^\s{;])(?<!->) \}")
 _KEYWORD_NAMES = {"secondary_constructor": "constructor", "anonymous_initializer": "init"}
 
@@ -91,7 +92,7 @@ def _property(node: Node, enclosing: Definition | None) -> Definition | None:
         return None
     name = text(child_of_type(variable, ("identifier",)))
     found = _declared(node, name, callable_type(enclosing) if function else "variable")
-    return found._replace(function=function, body=found.body or function)
+    return found._replace(function=function, body=found.body or function, variant=f"{found.variant}-property")
 
 
 def _parameters(definition: Definition) -> tuple[Parameter, ...]:
@@ -114,7 +115,11 @@ def _parameters(definition: Definition) -> tuple[Parameter, ...]:
 
 
 def _prepare(source: bytes) -> bytes:
-    """The grammar wants a line end or a semicolon after the last member of a class."""
+    """The grammar wants a line end or a semicolon after the last member of a class.
+
+    It takes `"$name"` for plain text. Hiding the name says so: what is hidden counts as a use.
+    """
+    source = _TEMPLATE.sub(lambda name: b"_" * len(name[0]), source)
     return _ONE_LINE_BODY.sub(lambda line: _LAST_MEMBER.sub(b";}", line[0]), source)
 
 

@@ -20,7 +20,8 @@ _RULES = (
     # SECTION("a title") {
     rb"^[ \t]++(?P<section>(?:SECTION|SUBCASE|GIVEN|(?:AND_)?(?:WHEN|THEN))" + _ARGUMENTS + rb")(?=\s*+\{)",
     # Q_OBJECT, __BEGIN_DECLS, signals:
-    rb"^[ \t]*+(?P<alone>Q_OBJECT|Q_GADGET|[A-Z_]{0,40}(?:BEGIN|END)_(?:C_)?(?:DECLS|NAMESPACE)\w*+|signals:)[ \t]*+$",
+    rb"^[ \t]*+(?P<alone>Q_OBJECT|Q_GADGET|END_TEST|[A-Z_]{0,40}(?:BEGIN|END)_(?:C_)?"
+    rb"(?:DECLS|NAMESPACE)\w*+|signals:)[ \t]*+$",
     rb"\b(?:public|protected|private) (?P<slots>slots|Q_SLOTS)(?=:)",
     # EXPORT(int name(int a)) {
     rb"^(?P<wrapper>" + _MACRO + rb"\()\w++[\w *]{1,100}\([^()]{0,1000}+\)(?P<wrapped>\))",

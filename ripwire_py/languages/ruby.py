@@ -5,7 +5,6 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from ripwire_py.languages.queries import (
-    callable_type,
     compact,
     field_parts,
     field_text,
@@ -52,7 +51,7 @@ def _method(node: Node, enclosing: Definition | None) -> Definition:
     name = field_text(node, "name")
     static = node.type == "singleton_method" or (enclosing is not None and enclosing.type == "extension")
     public = enclosing is None or (node.type, name) not in _hidden(enclosing.node)
-    kind = "method" if enclosing is not None and enclosing.type == "module" else callable_type(enclosing)
+    kind = "method" if enclosing else "function"
     body = node.child_by_field_name("body") or node.children[-1]
     return Definition(name, kind, node, node, variant="static" if static else "", public=public, body=body)
 

@@ -47,7 +47,7 @@ def _declared(node: Node, name: str, kind: str, enclosing: Definition | None) ->
         name.strip("`"),
         kind,
         node,
-        variant="static" if "static" in words or "class" in words else "",
+        variant="declaration" if in_interface(enclosing) else "static" if {"static", "class"} & {*words} else "",
         public=(_access(node) or default) in ("public", "open") or in_interface(enclosing),
         test=marked(decorators, "Test|Suite"),
         decorators=decorators,

@@ -43,6 +43,7 @@ LINKS = Links(
     entry_methods=r"^(init|deinit|subscript|main|body|previews|id|\w*[dD]escription|hash|encode|CodingKeys"
     r"|callAsFunction|wrappedValue|projectedValue|makeIterator|next|build[A-Z]\w+)$|^\W",
     entry_functions=r"^\W|^package$",
+    entry_marks=r"\bPreviewProvider\b",
     inert_decorators=r"^(available|discardableResult|inlinable|inline|usableFromInline|MainActor|ViewBuilder)$",
     typed=True,
 )
