@@ -3,17 +3,18 @@
     python -m bench.rule_latency DATA [--rules 10000]
 
 DATA is as for `bench.rule_retrieval`. Every query is asked once, so no answer comes from a cache of answers.
-Embedding the query is not counted.
+Embedding the query is counted apart. Times are medians.
 """
 
 import argparse
+import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 
 from bench.rule_corpus import imported, queries
 from ripwire_py.index.project import Project
@@ -31,14 +32,23 @@ print(delivered_text(deliver(Project(sys.argv[1]), RuleRequest(sys.argv[2], alwa
 """
 
 
+def cpu_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.thread_time() + children.ru_utime + children.ru_stime
+
+
 def report(label: str, jobs: list[Callable[[], object]]) -> None:
-    times = []
+    wall, cpu = [], []
     for job in jobs:
-        start = time.perf_counter()
+        cpu_start, start = cpu_seconds(), time.perf_counter()
         job()
-        times.append(1000 * (time.perf_counter() - start))
-    tail = f"  p95 {quantiles(times, n=20, method='inclusive')[-1]:8.2f} ms" if len(times) > 1 else ""
-    print(f"  {label:44} median {median(times):8.2f} ms{tail}")
+        wall.append(time.perf_counter() - start)
+        cpu.append(cpu_seconds() - cpu_start)
+    print(f"  {label:38} wall {spread(wall)}   CPU {spread(cpu)}")
+
+
+def spread(seconds: list[float]) -> str:
+    return f"{1000 * median(seconds):9.2f} ms (p95 {1000 * sorted(seconds)[len(seconds) * 95 // 100]:9.2f})"
 
 
 def grow(root: Path, size: int) -> None:

@@ -30,6 +30,7 @@ def test_plain_markdown_is_a_rule_and_a_readme_is_not(repo):
     "save",
     [
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: f"\ufeff{text}",
         lambda text: f"\n\n{text}".replace("\n", "  \n").rstrip(),
     ],

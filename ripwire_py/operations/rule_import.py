@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ripwire_py.errors import RipwireError
 from ripwire_py.index.project import Project
 from ripwire_py.rules import editing, front_matter
-from ripwire_py.rules.blocks import has_blocks
 from ripwire_py.rules.files import markdown_files
 from ripwire_py.rules.library import library
 from ripwire_py.rules.reading import Entry, Reading, in_blocks, read_file
@@ -73,9 +72,9 @@ def _read_member(file: Path, name: str) -> Reading:
     """In a folder, plain Markdown is taken for documentation."""
     if not file.is_file():
         return Reading([], [Problem(name, 1, "this is not a regular file. If it links to a folder, import that too.")])
-    content = _bytes(file)
-    reading, text = read_file(content, name), content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    if reading.entries and not (front_matter.has_front_matter(text) or has_blocks(text)):
+    reading = read_file(_bytes(file), name)
+    # A block has front matter by now.
+    if any(not front_matter.has_front_matter(entry.text) for entry in reading.entries):
         why = "skipped, as it has neither front matter nor rule markers. Import it alone to make it a rule."
         return Reading([], [Problem(name, 1, why, fatal=False)])
     return reading

@@ -8,7 +8,7 @@ from ripwire_py.index.project import Project
 from ripwire_py.rules import front_matter
 from ripwire_py.rules.files import folder_fault
 from ripwire_py.rules.parsing import TARGET_KEYS, parse_rule, target_name
-from ripwire_py.rules.reading import in_blocks
+from ripwire_py.rules.reading import in_blocks, with_line_feeds
 from ripwire_py.rules.rule import RULES_FOLDER, FormatError, Rule
 from ripwire_py.storage.files import rewrite
 
@@ -44,6 +44,7 @@ def update(project: Project, rule: Rule, edit: Callable[[str, Rule], str]) -> Ru
 
     def checked(text: str) -> str:
         nonlocal updated
+        text = with_line_feeds(text)
         require_own_file(rule, text)
         try:
             text = edit(text, parse_rule(text, rule.path)[0])
@@ -72,7 +73,7 @@ def retargeted(text: str, rule: Rule, moves: Mapping[str, tuple[str, str]]) -> s
 
 
 def require_own_file(rule: Rule, text: str) -> None:
-    if in_blocks(text):
+    if in_blocks(with_line_feeds(text)):
         raise RipwireError(
             f"{rule.id} is one block of {rule.path}, and only a rule with a file of its own can be changed. "
             f"Move that file out of {RULES_FOLDER}/ and run `ripwire rule import` on it."

@@ -21,7 +21,8 @@ from ripwire_py.version import __version__
 
 T = TypeVar("T")
 
-_LAYOUT = 4
+_LAYOUT = 5
+"""Raise it with any change to the tables, or to how a file is read into them."""
 _SCHEMA = """
 PRAGMA cache_size = -32000;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, digest TEXT, problems TEXT) WITHOUT ROWID;

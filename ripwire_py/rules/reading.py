@@ -41,6 +41,7 @@ def read_file(content: bytes, path: str) -> Reading:
 def read_rules(text: str, path: str) -> Reading:
     if "\0" in text:
         return Reading([], [Problem(path, 1, "this is not UTF-8 text. Save the file as UTF-8.")])
+    text = with_line_feeds(text)
     conflict = _CONFLICT.search(text)
     if conflict and len(_FENCE.findall(text, 0, conflict.start())) % 2 == 0:
         line = text.count("\n", 0, conflict.start()) + 1
@@ -56,6 +57,11 @@ def read_rules(text: str, path: str) -> Reading:
             doubts = [Problem(path, error.line, str(error))]
         problems += [doubt._replace(line=block.line) if several else doubt for doubt in doubts]
     return Reading(entries, problems)
+
+
+def with_line_feeds(text: str) -> str:
+    """To Markdown and to YAML, a carriage return alone ends a line too."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def in_blocks(text: str) -> bool:
