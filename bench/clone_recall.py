@@ -4,7 +4,8 @@
 
 The functions are drawn from all those outside tests whose body has 60 tokens or more, boilerplate included. Each is
 copied into a new file of a scratch clone, under a new name, once in each of the ways of `WAYS`. A copy counts as found
-only if one finding has both it and its original among its members. The checkout itself is left alone.
+only if one finding has both it and its original among its members. One that an edit cut to under 60 tokens is
+not counted at all. The checkout itself is left alone.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from ripwire_py.languages import language_of
 from ripwire_py.operations.check import CheckRequest, check
 from ripwire_py.operations.project import open_project
 
+BAR = 60
 KINDS = ("duplication", "new-clone-of-reused-helper")
 # Which names are renamed, and how many edits are made.
 WAYS = {
@@ -89,7 +91,7 @@ def drawn(snapshot, count, rng):
     functions = [s for s in snapshot.symbols(p for p in snapshot.paths if not is_test(p)) if s.is_function]
     rng.shuffle(functions)
     read = Reader(snapshot)
-    long = (function for function in functions if not in_tests(function) and read(function).size >= 60)
+    long = (function for function in functions if not in_tests(function) and read(function).size >= BAR)
     return [function for function, _ in zip(long, range(count), strict=False)]
 
 
@@ -102,8 +104,16 @@ def missed(clone, snapshot, functions, way, rng):
             text = edited(text, Path(name).suffix, rng)
         (clone / name).write_bytes(as_file(snapshot, function, text).encode("latin-1"))
     report = check(open_project(clone), CheckRequest(BaseChoice("HEAD"), kinds=KINDS))
+    after = report.change.after
+    read = Reader(after)
+    short = {name for name in copies if 0 < max(_sizes(after, name, read), default=0) < BAR}
     found = {(a.partition("::")[0], b) for f in report.findings for a in f.members for b in f.members}
-    return [function for name, function in copies.items() if (name, function.id) not in found]
+    due = {name: function for name, function in copies.items() if name not in short}
+    return len(due), [function for name, function in due.items() if (name, function.id) not in found]
+
+
+def _sizes(snapshot, path, read):
+    return (read(symbol).size for symbol in snapshot.symbols([path]) if symbol.is_function)
 
 
 def main():
@@ -113,20 +123,20 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--misses", action="store_true", help="name the functions whose copy was not found")
     options = parser.parse_args()
-    found, tried = Counter(), 0
+    found, tried = Counter(), Counter()
     for checkout in options.checkouts:
         with tempfile.TemporaryDirectory() as folder:
             subprocess.run(["git", "clone", "--quiet", "--shared", checkout, folder], check=True)
             project, rng = open_project(folder), random.Random(options.seed)
             snapshot = project.at(project.repository.head)
             functions = drawn(snapshot, options.functions, rng)
-            tried += len(functions)
             for way in WAYS:
-                misses = missed(Path(folder), snapshot, functions, way, rng)
-                found[way] += len(functions) - len(misses)
+                due, misses = missed(Path(folder), snapshot, functions, way, rng)
+                found[way] += due - len(misses)
+                tried[way] += due
                 names = [function.id for function in misses] if options.misses else []
-                print(f"{checkout.name:10}{way:28}{len(functions) - len(misses):4} of {len(functions)}", *names)
-    print(*(f"{'all':10}{way:28}{found[way] / tried:7.1%}" for way in WAYS), sep="\n")
+                print(f"{checkout.name:10}{way:28}{due - len(misses):4} of {due}", *names, flush=True)
+    print(*(f"{'all':10}{way:28}{found[way]:4} of {tried[way]}{found[way] / tried[way]:7.1%}" for way in WAYS), sep="\n")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ checked out. `bench.precision` draws its sample from the file that `--out` write
 import argparse
 import gc
 import json
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -52,14 +51,15 @@ def main():
     parser.add_argument("--out", type=argparse.FileType("w"), help="write each finding here as a line of JSON")
     options = parser.parse_args()
     for checkout in options.checkouts:
-        started = time.monotonic()
         commits = commits_of(checkout, options.commits, options.skip)
-        findings = [finding for commit in commits for finding in findings_of(checkout, commit, tuple(options.kind))]
-        print(
-            *table(checkout.name, commits, findings), f"took {time.monotonic() - started:.0f} s", sep="\n", flush=True
-        )
-        if options.out:
-            print(*map(json.dumps, findings), sep="\n", file=options.out, flush=True)
+        findings = []
+        for commit in commits:
+            found = findings_of(checkout, commit, tuple(options.kind))
+            findings += found
+            if options.out:
+                options.out.writelines(f"{json.dumps(finding)}\n" for finding in found)
+                options.out.flush()
+        print(*table(checkout.name, commits, findings), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -308,3 +308,18 @@ def test_a_crowd_of_equal_functions_is_one_finding(repo):
     repo.commit()
     repo.write("b.py", NEAR)
     assert [symbol for symbol, _, _ in clones(repo)] == ["b.py::bill"]
+
+
+def test_the_copy_of_an_inner_function_is_not_matched_with_its_wrapper(repo):
+    repo.commit({"a.py": "def wrap():\n" + textwrap.indent(TOTAL, "    ") + "    return total\n"})
+    repo.write("b.py", COPY)
+    assert clones(repo) == [("b.py::bill", "gate", ["a.py::wrap::total", "b.py::bill"])]
+
+
+def test_a_returned_literal_is_a_copy_only_if_it_says_the_same(repo):
+    literal = "def args(x):\n    return Query(" + ", ".join(f"Field(x.f{n}, {n})" for n in range(10)) + ")\n"
+    repo.commit({"a.py": literal})
+    repo.write("b.py", literal.replace("Query", "Mutation"))
+    assert clones(repo) == []
+    repo.write("b.py", literal)
+    assert len(clones(repo)) == 1

@@ -71,15 +71,18 @@ class Copies:
         return found
 
     def _links(self, new: Symbol, candidates: list[Candidate]) -> Iterator[Link]:
+        """Of an original and a function inside it, only the one nearer in length is the original."""
         body = self.now(new)
-        for candidate in candidates:
+        found: list[Symbol] = []
+        for candidate in sorted(candidates, key=lambda candidate: abs(len(candidate.structure) - len(body.structure))):
             if candidate.id == new.id or not same_structure(body.structure, candidate.structure):
                 continue
             other = self._change.after.symbol(candidate.id)
-            if other and _comparable(new, other) and self.now(other).size >= self._bar(new.path):
+            if other and _comparable(new, other, found) and self.now(other).size >= self._bar(new.path):
                 sort = likeness(body, self.now(other))
                 # Tests repeat their steps on purpose, with other values.
                 if sort and not (sort == NEAR and in_tests(other)):
+                    found.append(other)
                     yield Link(new, other, sort)
 
     def _moved(self, copies: dict[str, Symbol]) -> set[str]:
@@ -113,17 +116,15 @@ class Copies:
         return 2 * first.size >= self._bar(link.copy.path) and related(first, second)
 
 
-def _comparable(new: Symbol, other: Symbol) -> bool:
-    nested = new.path == other.path and new.start < other.end and other.start < new.end
+def _comparable(new: Symbol, other: Symbol, found: list[Symbol]) -> bool:
+    nested = any(s.path == other.path and s.start < other.end and other.start < s.end for s in (new, *found))
     return not nested and (in_tests(new) or not in_tests(other))
 
 
 def _outermost(links: list[Link]) -> list[Link]:
-    """A function inside a copy came along with it, and one inside the original is no second original."""
+    """A function inside a copy came along with it."""
     copies = {link.copy.id for link in links}
-    pairs = {(link.copy.id, link.other.id) for link in links}
-    outer = (link for link in links if copies.isdisjoint(_holders(link.copy)))
-    return [link for link in outer if pairs.isdisjoint((link.copy.id, holder) for holder in _holders(link.other))]
+    return [link for link in links if copies.isdisjoint(_holders(link.copy))]
 
 
 def _holders(function: Symbol) -> list[str]:

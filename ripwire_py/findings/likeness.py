@@ -10,12 +10,14 @@ from ripwire_py.index.tokens import similarity
 
 EXACT, RENAMED, NEAR = "an exact copy", "a renamed copy", "a near copy"
 
-_STRUCTURE, _VOCABULARY = 0.8, 0.75
+_STRUCTURE, _VOCABULARY = 0.8, 0.7
 _RELATED_STRUCTURE, _RELATED_VOCABULARY = 0.65, 0.55
 _DECISIONS, _LITERALS, _MAPPED = 2, 0.6, 0.85
 _ALIGNED_TOKENS = 1000
 _COMPARED_TOKENS = 5000
 _OPEN_FILES = 32
+_LEAST_WORK = 2
+_ASSIGNMENTS_PER_STEP = 3
 _CONSTRUCTORS = frozenset({"__init__", "__construct", "constructor", "init", "initialize"})
 _ARITHMETIC = b"+-*/%^"
 
@@ -62,9 +64,16 @@ def likeness(first: Body, second: Body) -> str:
         return ""
     if first.structure == second.structure and first.vocabulary == second.vocabulary:
         return RENAMED
+    if _is_one_value(first) and _is_one_value(second):
+        return ""
     if share(first.vocabulary, second.vocabulary) >= _VOCABULARY:
         return NEAR
     return NEAR if _same_but_for_names(first, second) else ""
+
+
+def _is_one_value(body: Body) -> bool:
+    """It returns one expression without a decision. What differs between two of these is all that they say."""
+    return not body.decisions and (b"return" in body.words[:2] or body.words[:1] == [b"=>"])
 
 
 def _same_but_for_names(first: Body, second: Body) -> bool:
@@ -100,7 +109,8 @@ def related(first: Body, second: Body) -> bool:
 
 def is_boilerplate(function: Symbol, body: Body) -> bool:
     """It stores, lists or forwards values and decides nothing, so there is no logic to share."""
-    if function.name in _CONSTRUCTORS or function.name == function.parent.rpartition("::")[2]:
-        return function.complexity <= 2
     computes = len(body.structure) - len(body.structure.translate(None, _ARITHMETIC))
-    return not function.complexity and body.structure.count(b"x(") + computes < 3
+    work = body.structure.count(b"x(") + computes + function.complexity
+    if function.name in _CONSTRUCTORS or function.name == function.parent.rpartition("::")[2]:
+        return _ASSIGNMENTS_PER_STEP * work <= body.structure.count(b"=")
+    return not function.complexity and work < _LEAST_WORK
