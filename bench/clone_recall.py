@@ -136,7 +136,9 @@ def main():
                 tried[way] += due
                 names = [function.id for function in misses] if options.misses else []
                 print(f"{checkout.name:10}{way:28}{due - len(misses):4} of {due}", *names, flush=True)
-    print(*(f"{'all':10}{way:28}{found[way]:4} of {tried[way]}{found[way] / tried[way]:7.1%}" for way in WAYS), sep="\n")
+    print(
+        *(f"{'all':10}{way:28}{found[way]:4} of {tried[way]}{found[way] / tried[way]:7.1%}" for way in WAYS), sep="\n"
+    )
 
 
 if __name__ == "__main__":

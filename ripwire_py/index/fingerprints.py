@@ -91,11 +91,13 @@ class Fingerprints:
 
     def candidates(self, bodies: Mapping[str, Body]) -> dict[str, list[Candidate]]:
         """For each body by id, a bounded number of functions that may resemble it. It may be among them itself."""
-        prints = {name: fingerprints(body, near=self._near) for name, body in bodies.items()}
-        paths = lookup(self._snapshot, self._family).files(term for terms in prints.values() for term in terms)
-        return {name: self._among(likeliest(terms, paths), terms) for name, terms in prints.items()}
+        prints = {name: tuple(fingerprints(body, near=self._near)) for name, body in bodies.items()}
+        distinct = dict.fromkeys(prints.values())
+        paths = lookup(self._snapshot, self._family).files(term for terms in distinct for term in terms)
+        found = {terms: self._among(likeliest(terms, paths), terms) for terms in distinct}
+        return {name: found[terms] for name, terms in prints.items()}
 
-    def _among(self, paths: list[str], prints: list[str]) -> list[Candidate]:
+    def _among(self, paths: list[str], prints: Sequence[str]) -> list[Candidate]:
         files = [self._file(path) for path in paths]
         holders = {term: [found for file in files for found in file.get(term, ())[:_CROWD]] for term in prints}
         return likeliest(prints, holders)
