@@ -59,7 +59,7 @@ class Copies:
 
     def _kept(self, old: Symbol | None, new: Symbol) -> bool:
         """Whether it is still much what it was. Then whatever it resembles, it resembled before."""
-        return old is not None and old.is_function and bool(likeness(self._then(old), self.now(new)))
+        return old is not None and old.is_function and related(self._then(old), self.now(new))
 
     def _candidates(self, written: list[Symbol]) -> dict[str, list[Candidate]]:
         found: dict[str, list[Candidate]] = defaultdict(list)
