@@ -62,6 +62,7 @@ def test_a_bad_argument_is_named_and_the_server_goes_on(repo):
         assert "limt: notes has no such argument. Did you mean 'limit'?" in client.error("notes", limt=1)
         assert "Did you mean 'notes'?" in client.error("note")
         assert "no-such-ref" in client.error("quality_delta", base="no-such-ref")
+        assert client.error("notes", symbol="a\0.py").startswith("symbol: ")
         assert client.error("notes", path="missing").startswith("path: ")
         assert client.call("notes", paths=[str(repo.path)])["total"] == 0
 

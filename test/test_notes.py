@@ -188,9 +188,10 @@ def test_the_spellings_of_the_cpp_tool_resolve_and_are_left_alone(shop):
     assert listed(shop, "ship") == [("shop/cart.py::ship", "changed")]
 
 
-def test_what_is_not_understood_survives_every_rewrite(shop):
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_what_is_not_understood_survives_every_rewrite(shop, end):
     row = "shop/cart.py::ship\t2026-01-01\tkept\t\t\tcolour=red\tloose"
-    shop.write(NOTES, f"\ufeff# ours\r\n{row}\r\nno tabs here\r\n".encode())
+    shop.write(NOTES, f"\ufeff# ours{end}{row}{end}no tabs here{end}".encode())
     assert f"{NOTES}:3: " in shop.run("note", "list").err
     shop.run("note", "confirm", shop.json("note", "list")["notes"][0]["id"])
     shop.run("note", "rm", add(shop, "total", "passing"))
@@ -251,3 +252,27 @@ def test_files_of_the_cpp_tool_open_whole(shop):
         assert sorted(note["text"] for note in answer["notes"]) == sorted(row.split("\t")[2] for row in rows)
         add(shop, "total", "ours")
         assert set(rows) < set(shop.read(NOTES).splitlines())
+
+
+def test_notes_elsewhere_cost_no_reading_and_no_walk_of_history(shop, monkeypatch):
+    from ripwire_py.git import history
+    from ripwire_py.index.snapshot import Snapshot
+
+    shop.commit({f"far/m{n}.py": f"def ship(): return {n}\n" for n in range(40)})
+    add(shop, "cart.py::ship", "the one")
+    rows = (f"{folder}/m{n}.py::ship\t2026-01-01\tfar\n" for n in range(40) for folder in ("far", "gone"))
+    shop.write(NOTES, (shop.read(NOTES) + "".join(rows)).encode())
+    opened, facts = set(), Snapshot.facts
+    monkeypatch.setattr(Snapshot, "facts", lambda self, path: opened.add(path) or facts(self, path))
+    monkeypatch.delattr(history, "edits")
+    assert (riding(shop, "shop/cart.py"), opened) == ([("shop/cart.py::ship", "fresh")], {"shop/cart.py"})
+    assert len(listed(shop, "--status", "dangling")) == 40
+
+
+def test_a_project_below_the_top_level_has_its_own_notes(repo):
+    repo.commit({"svc/ripwire.toml": "", "svc/#odd name.py": CART})
+    repo.run("note", "add", "#odd name.py", "kept", cwd="svc")
+    repo.commit()
+    repo.move("svc/#odd name.py", "svc/plain.py")
+    repo.commit()
+    assert repo.json("expand", "plain.py", cwd="svc")["files"][0]["notes"][0]["text"] == "kept"

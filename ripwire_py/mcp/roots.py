@@ -45,7 +45,7 @@ class Roots:
         self._kept.clear()
 
     def _open(self, path: str) -> Project:
-        place = Path(os.path.realpath(self._folders[0] / path.replace("\0", "?")))
+        place = Path(os.path.realpath(self._folders[0] / path))
         holding = [folder for folder in self._folders if place.is_relative_to(folder)]
         if not holding:
             served = ", ".join(map(str, self._folders))

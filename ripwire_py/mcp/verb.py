@@ -6,7 +6,7 @@ import pkgutil
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from ripwire_py.index.project import Project
 from ripwire_py.mcp import verbs
@@ -23,6 +23,13 @@ class Arguments(BaseModel):
 
     path: str = Field("", description="The repository, or a folder in it. Leave it out for the one being served.")
     paths: list[str] = Field([], max_length=1, description="The same as `path`, as a list of one.")
+
+    @field_validator("*")
+    @classmethod
+    def _without_nul(cls, value: object) -> object:
+        if any(isinstance(item, str) and "\0" in item for item in (value if isinstance(value, list) else [value])):
+            raise ValueError("it holds a NUL character, which no path, name or ref can")
+        return value
 
 
 class Paged(Arguments):

@@ -29,7 +29,7 @@ class Notebook:
         self._now = now
         self.warnings: list[str] = []
         try:
-            text = read_text(project.root / NOTES_FILE)
+            text = read_text(project.root / NOTES_FILE).replace("\r", "\n")
         except (RipwireError, OSError) as error:
             text, self.warnings = "", [f"no notes are shown: {error}"]
         conflicted = has_conflicts(text)
@@ -45,7 +45,10 @@ class Notebook:
         for target in (target for target in wanted if self.lines and target not in self._answers):
             by_file[target.partition("::")[0]].add(target)
         for path, asked in by_file.items():
-            self._answers |= self._in_file(path, asked)
+            try:
+                self._answers |= self._in_file(path, asked)
+            except RipwireError as error:
+                self.warnings.append(f"no notes are shown for {path}: {error}")
         return {target: self._answers.get(target, []) for target in wanted}
 
     def in_file(self, path: str) -> list[NoteStanding]:

@@ -16,6 +16,7 @@ HEADER = (
 
 class NotesFile:
     def __init__(self, text: str, *, repair: bool = False) -> None:
+        text = text.replace("\r", "\n")
         if not repair:
             refuse_conflicts(text, NOTES_FILE)
         self.notes: list[Note] = []
@@ -25,7 +26,7 @@ class NotesFile:
         self._pending: list[str] = []
         for number, line in enumerate(without_markers(text), 1):
             if line.strip():
-                self._read(number, line.rstrip("\r"))
+                self._read(number, line)
 
     def _read(self, number: int, line: str) -> None:
         if line.startswith(_HEADER_START):
