@@ -197,7 +197,7 @@ def test_a_warm_delivery_loads_no_parser(team):
         from ripwire_py.operations.rules import RuleRequest, deliver
         import ripwire_py.render.rules
         print(*deliver(Project(), RuleRequest("outbound http", ("a.py",), semantic=False)).ids)
-        heavy = "yaml markdown_it numpy pathspec tree_sitter_python ripwire_py.identity.healing".split()
+        heavy = "yaml markdown_it numpy pathspec tree_sitter ripwire_py.identity.healing".split()
         print(*(name for name in heavy if name in sys.modules))"""
     deliver(Project(team.path), RuleRequest(subjects=("a.py",)))
     done = subprocess.run([sys.executable, "-c", script], cwd=team.path, capture_output=True, text=True)

@@ -180,5 +180,5 @@ def test_a_proposed_target_is_stored_in_full_and_heals_without_history(repo):
     repo.remove("old.py")
     repo.write("new.py", heavy("scan"))
     assert listed(repo)["IMG-1"]["targets"] == [{"target": "old.py::parse", "state": "moved", "now": "new.py::scan"}]
-    tidy_rules(Project(repo.path))
+    assert "refiled   rule  new.py::scan" in repo.run("tidy").out
     assert "old.py" not in repo.read(f"{FOLDER}/IMG-1.md")
