@@ -1,4 +1,4 @@
-from ripwire_py.cli.main import main
+from ripwire_py.cli.start import main
 
 if __name__ == "__main__":
     main()

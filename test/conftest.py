@@ -17,7 +17,13 @@ _AMBIENT = ("GIT", "CI_", "RIPWIRE_", "BITBUCKET_", "BUILDKITE", "SYSTEM_PULLREQ
 def _isolated(monkeypatch):
     """Neither the developer's git settings nor the CI that runs the tests may choose a base."""
     for name in os.environ:
-        if name.startswith(_AMBIENT) or name in ("CI", "TF_BUILD", "CHANGE_TARGET", "NO_COLOR"):
+        if name.startswith(_AMBIENT) or name in (
+            "CI",
+            "TF_BUILD",
+            "CHANGE_TARGET",
+            "NO_COLOR",
+            "PYTHONDONTWRITEBYTECODE",
+        ):
             monkeypatch.delenv(name)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")

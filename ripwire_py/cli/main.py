@@ -1,10 +1,8 @@
-"""The entry point, and the one place where errors become exit codes."""
+"""The commands, and the one place where errors become exit codes."""
 
 import importlib
-import io
 import os
 import sys
-from typing import NoReturn
 
 import click
 
@@ -54,13 +52,6 @@ def cli() -> None:
 
     Exit codes: 0 nothing gates, 2 something gates, 1 could not do it.
     """
-
-
-def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
 
 
 def run(arguments: list[str]) -> int:

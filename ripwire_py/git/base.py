@@ -62,11 +62,7 @@ def _head(repository: Repository) -> Base:
 
 def _landed_merge_heads(repository: Repository) -> tuple[str, ...]:
     tips = _default_branch(repository) if repository.merge_heads else []
-    return tuple(
-        head
-        for head in repository.merge_heads
-        if any(repository.git.ask("merge-base", "--is-ancestor", head, tip) is not None for tip in tips)
-    )
+    return tuple(head for head in repository.merge_heads if any(repository.is_ancestor(head, tip) for tip in tips))
 
 
 def _resolve(repository: Repository, ref: str) -> str:
@@ -91,6 +87,8 @@ def _names_branch(ref: str) -> bool:
 def _merge_base(repository: Repository, ref: str, why: str = "merge-base") -> Base:
     if repository.head is None and ref == "HEAD":
         return _head(repository)
+    if ref == repository.objects.empty_tree:
+        return Base("empty", None)
     commit = _resolve(repository, ref)
     found = _fork_point(repository, commit)
     if found:
@@ -179,13 +177,9 @@ def _nearest_fork(repository: Repository, tips: list[str]) -> Base | None:
     nearest: Base | None = None
     for tip in tips:
         found = _fork_point(repository, tip)
-        if found and (nearest is None or _is_later(repository, found, str(nearest.commit))):
+        if found and (nearest is None or not repository.is_ancestor(found, str(nearest.commit))):
             nearest = Base(tip, found, "merge-base")
     return nearest
-
-
-def _is_later(repository: Repository, commit: str, other: str) -> bool:
-    return commit != other and repository.git.ask("merge-base", "--is-ancestor", other, commit) is not None
 
 
 def _default_branch(repository: Repository) -> list[str]:

@@ -74,6 +74,9 @@ class Repository:
         path = self.git_dir / "MERGE_HEAD"
         return path.read_text().split() if path.exists() else []
 
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        return self.git.ask("merge-base", "--is-ancestor", commit, of) is not None
+
     def parents(self, commit: str) -> list[str]:
         """The parents that the commit records, even those that a shallow clone lacks."""
         header = self.objects.read(commit).partition(b"\n\n")[0]

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 LEDGER_FILE = ".ripwire_quality_acks"
 NOTES_FILE = ".ripwire_notes"
-_ROOT_MARKERS = (LEDGER_FILE, NOTES_FILE, ".ripwire_rules", CONFIG_FILE, CPP_CONFIG_FILE)
+RULES_FOLDER = ".ripwire_rules"
+_ROOT_MARKERS = (LEDGER_FILE, NOTES_FILE, RULES_FOLDER, CONFIG_FILE, CPP_CONFIG_FILE)
 
 
 class Project:
@@ -80,6 +81,10 @@ class Project:
     def on_disk(self, *paths: str) -> Snapshot:
         """HEAD with just these files as they are in the work tree. It spares the `git status` that `worktree` costs."""
         return self._snapshot(self.repository.head, {self.prefix + path: ON_DISK for path in paths})
+
+    def found_from(self, folder: Path) -> bool:
+        """Whether a command that starts in this folder works on this project."""
+        return folder.is_relative_to(self.root) and _find_root(folder, self.repository.top.resolve()) == self.root
 
     def relative(self, spelling: str, *, root_first: bool = False) -> str:
         """A path as the user typed it, from the start folder or from the root, made root-relative."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ripwire_py.config.settings import CONFIG_FILE
-from ripwire_py.findings.catalog import kinds, levels_in_use
+from ripwire_py.findings.catalog import gating_kinds, kinds
 from ripwire_py.git import merge_driver
 from ripwire_py.git.base import Base
 from ripwire_py.identity.change import change_between
@@ -44,7 +44,7 @@ def init(project: Project, adopt_because: str | None = None) -> Initialised:
 def _adopt(project: Project, reason: str) -> Accepted:
     """Against the empty base, all debt is new. What has a row already is left as it is, even if it has outgrown it."""
     request = validated(project, AckRequest(reason))
-    gating = tuple(name for name, kind in kinds().items() if "gate" in levels_in_use(kind, project.settings.gate))
+    gating = gating_kinds(project.settings.gate)
     change = change_between(project.at(None), project.worktree)
     report = check_change(project, CheckRequest(kinds=gating), Base("empty", None), change)
     debt = (v for v in report.verdicts if not v.placements and (v.finding.level == "gate" or v.finding.minor))

@@ -12,7 +12,10 @@ from ripwire_py.index.snapshot import Snapshot
 
 def open_project(start: str | os.PathLike[str] = ".", *, as_root: bool = False) -> Project:
     """The project that holds `start`, or with `as_root` the one whose root it is. Bad settings are refused here."""
-    project = Project(start, as_root=as_root)
+    return validated(Project(start, as_root=as_root))
+
+
+def validated(project: Project) -> Project:
     with_bars = [name for name, kind in kinds().items() if kind.bar is not None]
     check_kinds(project.settings, kinds(), with_bars)
     return project

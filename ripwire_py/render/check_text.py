@@ -13,18 +13,23 @@ from ripwire_py.render.safe import command, count, plain, styled
 
 _COLOURS = {"gate": "red", "warn": "yellow", "info": "dim"}
 _MAX_LISTED = 20
+_MAX_INFO = 3
 
 
 def report_text(report: Report) -> str:
-    advised: set[str] = set()
-    blocks = [list(_finding(report, finding, advised)) for finding in report.findings if finding.level != "info"]
-    blocks.append(_shortened([_headline(finding) for finding in report.findings if finding.level == "info"]))
+    blocks = [findings_text(report, [finding for finding in report.findings if finding.level != "info"]).splitlines()]
+    blocks.append(_shortened([_headline(finding) for finding in report.findings if finding.level == "info"], _MAX_INFO))
     blocks.append(_section("This change to the gate itself:", list(_gate_changes(report))))
     blocks.append(_section("Rows that `ripwire tidy` would update:", _shortened(list(_upkeep(report)))))
     blocks.append(_section("Not measured in full:", [plain(f"{n.path}: {n.why}") for n in report.unmeasured]))
     blocks.append([f"{styled('warning', 'yellow')}: {plain(warning)}" for warning in report.warnings])
     blocks.append([summary(report)])
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def findings_text(report: Report, findings: list[Finding]) -> str:
+    advised: set[str] = set()
+    return "\n\n".join("\n".join(_finding(report, finding, advised)) for finding in findings)
 
 
 def summary(report: Report) -> str:
@@ -54,7 +59,7 @@ def describe_base(base: Base) -> str:
 def ack_command(report: Report, finding: Finding) -> str:
     """The command that accepts this one finding, from where the check was run."""
     choice, start = report.request.base, report.project.start
-    words = ["ripwire", *(() if start == start.cwd() else ("-C", os.path.relpath(start))), "ack"]
+    words = ["ripwire", *(() if report.project.found_from(start.cwd()) else ("-C", os.path.relpath(start))), "ack"]
     target = finding.members[-1] if finding.members and finding.subject is None else finding.symbol
     words += [f"./{target}" if target.startswith("-") else target, "--kind", finding.kind]
     words += ["--base", choice.ref] if choice.ref else ["--range", choice.range] if choice.range else []
@@ -111,6 +116,6 @@ def _section(title: str, lines: list[str]) -> list[str]:
     return [styled(title, "bold"), *(f"  {line}" for line in lines)] if lines else []
 
 
-def _shortened(lines: list[str]) -> list[str]:
-    left = len(lines) - _MAX_LISTED
-    return lines if left <= 1 else [*lines[:_MAX_LISTED], f"… and {left} more; --format json lists them all"]
+def _shortened(lines: list[str], most: int = _MAX_LISTED) -> list[str]:
+    left = len(lines) - most
+    return lines if left <= 1 else [*lines[:most], f"… and {left} more; --format json lists them all"]

@@ -1,0 +1,1 @@
+"""The door for Claude Code hooks: one event in, one answer out."""

@@ -1,0 +1,1 @@
+"""What is remembered of an agent's conversation, and the work gates that it passes through."""
