@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ripwire_py.config.patterns import matcher
 from ripwire_py.config.sections.history import Settings
@@ -80,6 +80,23 @@ class Coupling:
         )
         return sorted(rules, key=lambda rule: rule.rank)
 
+    def lessons(self, triggers: Iterable[str], floor: float) -> dict[str, tuple[int, list[Rule]]]:
+        """Each file's number of changes, and its rules if those are enough. Asked again, this loads no history."""
+        wanted = sorted(triggers)
+
+        def compute() -> dict[str, tuple[int, list[Any]]]:
+            counts = {path: len(positions) for path, positions in self.changes(wanted).items()}
+            rules = {path: self.rules(path, floor) for path in wanted if counts[path] >= self.settings.min_support}
+            return {path: (counts[path], [*map(tuple, rules.get(path, ()))]) for path in wanted}
+
+        found = self.remember(("files", wanted, floor), compute) if wanted else {}
+        return {path: (count, [Rule(*rule) for rule in rules]) for path, (count, rules) in found.items()}
+
+    @cached_property
+    def size(self) -> int:
+        """How many commits count."""
+        return self.remember("size", lambda: len(self.history.commits))
+
     def edits(self, commit: str) -> list[Edit]:
         """With paths from the top level."""
         self._read([commit])
@@ -107,8 +124,8 @@ class Coupling:
                 "This is a partial clone, so old file versions are not read: there are no symbol rules or key "
                 "filters, and a rename is followed only if it edited nothing."
             )
-        if (count := len(self.history.commits)) < self.settings.min_support:
-            found.append(f"The history is too thin: a rule needs {self.settings.min_support} commits, not {count}.")
+        if self.size < self.settings.min_support:
+            found.append(f"The history is too thin: a rule needs {self.settings.min_support} commits, not {self.size}.")
         return found
 
 

@@ -23,8 +23,8 @@ class Search:
         self._touched = {*change.paths, *(named or ())}
         present = (path for path in (change.paths if named is None else named) if change.after.exists(path))
         self._old_paths = {path: self.old_path(path) for path in present if coupling.counts(path)}
-        positions = coupling.changes(self._old_paths.values())
-        self.checked = {path: len(positions[old]) for path, old in self._old_paths.items()}
+        self._lessons = coupling.lessons(self._old_paths.values(), floor)
+        self.checked = {path: self._lessons[old][0] for path, old in self._old_paths.items()}
         """The number of past changes of each trigger file."""
 
     @cached_property
@@ -44,9 +44,8 @@ class Search:
         settings = self.coupling.settings
         if "::" not in trigger:
             old = self.old_path(trigger)
-            count = len(self.coupling.changes([old])[old])
-            known = {rule.companion for rule in self.coupling.rules(old, self.floor)}
-            return (count, count >= settings.min_support and self.old_path(companion) in known) if count else None
+            count, rules = self.coupling.lessons([old], self.floor)[old]
+            return (count, any(rule.companion == self.old_path(companion) for rule in rules)) if count else None
         from ripwire_py.coupling.symbols import symbol_rules
 
         first, second = self.old_symbol(trigger), self.old_symbol(companion)
@@ -58,9 +57,7 @@ class Search:
 
     def holes(self) -> list[Hole]:
         """The strongest first. A hole between symbols is part of the one between their files, if there is one."""
-        support = self.coupling.settings.min_support
-        triggers = [path for path, count in self.checked.items() if count >= support]
-        found = {(h.rule.trigger, h.rule.companion): h for path in triggers for h in self._of_file(path)}
+        found = {(h.rule.trigger, h.rule.companion): h for path in self.checked for h in self._of_file(path)}
         for hole in self._of_symbols():
             files = hole.rule.trigger.partition("::")[0], hole.rule.companion.partition("::")[0]
             if outer := found.get(files):
@@ -70,8 +67,7 @@ class Search:
         return sorted(found.values(), key=lambda hole: hole.rule.rank)
 
     def _of_file(self, path: str) -> list[Hole]:
-        rules = self.coupling.rules(self._old_paths[path], self.floor)
-        rules = [rule for rule in rules if rule.companion not in self._touched]
+        rules = [rule for rule in self._lessons[self._old_paths[path]][1] if rule.companion not in self._touched]
         if not rules or self.change.after.tree.skips.by_path(path) == "vendored":
             return []
         from ripwire_py.coupling.filters import filtered
@@ -80,7 +76,7 @@ class Search:
 
     def _of_symbols(self) -> Iterator[Hole]:
         settings = self.coupling.settings
-        thin = len(self.coupling.history.commits) < settings.symbol_min_support
+        thin = self.coupling.size < settings.symbol_min_support
         if thin or not settings.symbols or self.coupling.index.partial or not self.change.edited:
             return
         from ripwire_py.coupling.symbols import is_unit, symbol_rules

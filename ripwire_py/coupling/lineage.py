@@ -17,6 +17,8 @@ _READ_COST = 50
 """Reading and searching this many bytes takes about as long as parsing one."""
 _NEXT_LINE = re.compile(rb"[^\n]*\s*[^\n]*")
 _RECENT_READS = 8
+_MAX_ABSENT = 8
+"""A branch may lack a symbol. If more versions in a row do, a commit that did not count wrote it."""
 
 
 class Past(NamedTuple):
@@ -96,38 +98,48 @@ class Lineage:
         found: list[int] = []
         place: tuple[int, _Seen] | None = len(self.coupling.history.commits), self._seen(self.coupling.snapshot, symbol)
         unread, visited = 0, set()
-        while place and place not in visited:
+        while place and place not in visited and (file := self._file(place[1].symbol)) is not None:
             visited.add(place)
-            place, unread = self._in_file(*place, max(since, self._first), found)
+            place, unread = self._in_file(file, *place, max(since, self._first), found)
         return Past(found, unread)
 
-    def _in_file(self, end: int, seen: _Seen, first: int, found: list[int]) -> tuple[tuple[int, _Seen] | None, int]:
+    def _file(self, symbol: Symbol) -> int | None:
+        return self.coupling.history.files.get(self.coupling.project.prefix + symbol.path)
+
+    def _in_file(
+        self, file: int, end: int, seen: _Seen, first: int, found: list[int]
+    ) -> tuple[tuple[int, _Seen] | None, int]:
         """Add its changes in one file. Gives where it came from, if from another, and the count of unread changes."""
-        history = self.coupling.history
-        file = history.files.get(self.coupling.project.prefix + seen.symbol.path)
-        if file is None:
-            return None, 0
         earlier = [position for position in reversed(self.coupling.positions([file])[file]) if position < end]
-        left = len(earlier)
+        left, absent = len(earlier), 0
         for position, edit in self.versions(file, [position for position in earlier if position >= first]):
             left -= 1
-            if self._counts(edit, seen.mark) == (1, 1) or not (now := self._locate(seen, edit)):
-                continue
-            change = self._with_donors(history.commits[position], edit, now)
-            was = change.pairing.was(now)
-            edited = [new.id for _, new in change.edited]
-            if now.id in edited and len(edited) <= self.coupling.settings.max_change_symbols:
-                found.append(position)
-            if was is None:
+            untouched = self._counts(edit, seen.mark) == (1, 1)
+            now = None if untouched else self._locate(seen, edit)
+            absent = 0 if untouched or now else absent + 1
+            if absent > _MAX_ABSENT:
                 return None, 0
-            seen = self._seen(change.before, was)
-            if was.path != edit.old_path:
-                return (position, seen), 0
+            if now is None:
+                continue
+            earlier_self = self._step(position, edit, now, found)
+            if earlier_self is None or earlier_self.symbol.path != edit.old_path:
+                return earlier_self and (position, earlier_self), 0
+            seen = earlier_self
         return (None, left) if left else (self._before_arrival(file, seen, end), 0)
+
+    def _step(self, position: int, edit: Edit, symbol: Symbol, found: list[int]) -> _Seen | None:
+        """What the symbol was before an edit. The position is added if the edit changed it, and not most else too."""
+        change = self._with_donors(self.coupling.history.commits[position], edit, symbol)
+        edited = [new.id for _, new in change.edited]
+        if symbol.id in edited and len(edited) <= self.coupling.settings.max_change_symbols:
+            found.append(position)
+        was = change.pairing.was(symbol)
+        return was and self._seen(change.before, was)
 
     def _locate(self, seen: _Seen, edit: Edit) -> Symbol | None:
         """The symbol after an edit. A commit that did not count may have renamed it since."""
-        if not edit.path:
+        text = self._text(edit.path, edit.blob)
+        if not any(sign in text for sign in _signs(seen.symbol, seen.mark[: seen.symbol.end - seen.symbol.start])):
             return None
         change = self.change(edit._replace(old_path="", old_blob=""))
         if found := change.after.symbol(f"{edit.path}::{seen.symbol.qualname}"):
@@ -141,7 +153,7 @@ class Lineage:
         change = self.change(edit)
         if change.pairing.was(symbol):
             return change
-        signs = _signs(change.after, symbol)
+        signs = _signs(symbol, change.after.text(symbol))
         return self.change(edit, *self._others(commit, edit, signs, gain=False))
 
     def _others(self, commit: str, edit: Edit, signs: list[bytes], *, gain: bool) -> list[Edit]:
@@ -168,8 +180,8 @@ class Lineage:
 
     def present(self, position: int, snapshot: Snapshot, symbol: Symbol) -> Symbol | None:
         """What a symbol, as the commit at this position left it, is at the tip."""
-        coupling, signs = self.coupling, _signs(snapshot, symbol)
-        while (file := coupling.history.files.get(coupling.project.prefix + symbol.path)) is not None:
+        coupling, signs = self.coupling, _signs(symbol, snapshot.text(symbol))
+        while (file := self._file(symbol)) is not None:
             if found := coupling.snapshot.symbol(f"{coupling.path(file)}::{symbol.qualname}"):
                 return found
             later = [other for other in coupling.positions([file])[file] if other > position]
@@ -197,7 +209,7 @@ class Lineage:
         return position, pair.new if pair else None
 
 
-def _signs(snapshot: Snapshot, symbol: Symbol) -> list[bytes]:
+def _signs(symbol: Symbol, text: bytes) -> list[bytes]:
     """Texts that go where the symbol goes: its name, and its longest line in case the name changes too."""
-    lines = [line.strip() for line in snapshot.text(symbol).split(b"\n")]
+    lines = [line.strip() for line in text.split(b"\n")]
     return [symbol.name.encode(), max(lines[1:] or lines, key=len)]

@@ -40,8 +40,6 @@ def is_unit(snapshot: Snapshot, symbol: Symbol) -> bool:
 
 def symbol_rules(coupling: Coupling, symbol: Symbol, floor: float, support: int, patience: int = 1) -> Lessons:
     """For a symbol of the tip with at least `support` changes. `patience` multiplies the budget for companions."""
-    if coupling.index.partial:
-        return Lessons([], (), 0, False, {})
 
     def compute() -> tuple[Any, ...]:
         try:
@@ -56,6 +54,9 @@ def symbol_rules(coupling: Coupling, symbol: Symbol, floor: float, support: int,
 
 def _search(coupling: Coupling, symbol: Symbol, floor: float, support: int, patience: int) -> Lessons:
     budget, history = coupling.settings.parse_budget_kb * 1000, coupling.history
+    # Each change is a version to parse, so in a file this large the budget cannot reach the support.
+    if coupling.index.partial or len(coupling.snapshot.source(symbol.path).bytes) * (support - 1) > budget:
+        return Lessons([], (), 0, False, {})
     own, others = Lineage(coupling, budget), Lineage(coupling, budget * patience)
     positions, unread = own.past(symbol)
     recent, enough = coupling.recent(positions), len(positions) >= support

@@ -132,8 +132,8 @@ def _notes(search: Search) -> list[str]:
         notes.append(f"No data, with under {settings.min_support} past changes: {_some(thin)}.")
     if search.unexamined:
         notes.append(
-            f"Symbol rules were not all looked for, because of history.max_change_symbols, history.parse_budget_kb "
-            f"or an unreadable old version: {_some(search.unexamined)}."
+            f"Symbol rules were not searched in full for {_some(search.unexamined)}. "
+            "The limits are history.parse_budget_kb and history.max_change_symbols."
         )
     return notes
 
