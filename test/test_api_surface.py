@@ -92,6 +92,14 @@ HARMLESS = {
     "ts private": ({"a.ts": "export class A { private m(a) {} }\n"}, {"a.ts": "export class A { private m() {} }\n"}),
     "ts declared type": ({"a.ts": "export const f: H = (a, b) => 1\n"}, {"a.ts": "export const f: H = (a) => 1\n"}),
     "go unexported": ({"a.go": "package a\nfunc pay() {}\n"}, {"a.go": "package a\n"}),
+    "go type renamed": (
+        {"a.go": "package a\ntype Cart struct{ n int }\nfunc Pay(c *Cart) {}\n"},
+        {"a.go": "package a\ntype Basket struct{ n int }\nfunc Pay(c *Basket) {}\n"},
+    ),
+    "go widened": (
+        {"a.go": "package a\nfunc Pay(c *lib.Card) {}\n", "b.go": "package a\ntype Payer interface{}\n"},
+        {"a.go": "package a\nfunc Pay(c Payer) {}\n"},
+    ),
     "go internal": ({"internal/a.go": "package a\nfunc Pay() {}\n"}, {"internal/a.go": "package a\n"}),
     "go command": ({"a.go": "package main\nfunc Pay() {}\n"}, {"a.go": "package main\n"}),
     "go other file": (

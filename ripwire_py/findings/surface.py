@@ -11,6 +11,7 @@ from ripwire_py.index.paths import is_test
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
 from ripwire_py.languages.links import matches
+from ripwire_py.languages.spec import Parameter
 
 _TOOLING = re.compile(r"^(\.\w+|scripts?|bench\w*|tools|build|extras)/")
 
@@ -39,6 +40,29 @@ def is_promised(snapshot: Snapshot, symbol: Symbol) -> bool:
         snapshot.memo[key] = set() if matches(links.internal_source, content) else listed
     exported: set[str] | None = snapshot.memo[key]
     return exported is None or symbol.qualname.partition("::")[0].partition("#")[0] in exported
+
+
+def retyped(change: Change, old: Symbol, new: Symbol) -> Symbol:
+    """The old symbol with the new types of those parameters whose type was only renamed, or widened to an interface."""
+    types = {parameter.name: parameter.type for parameter in new.parameters}
+
+    def settled(parameter: Parameter) -> Parameter:
+        now = types.get(parameter.name, parameter.type)
+        if now == parameter.type or not links_of(new.path).typed:
+            return parameter
+        was, kind = _type_of(change.before, old, parameter.type), _type_of(change.after, new, now)
+        renamed = was and kind and was.name != kind.name and change.pairing.was(kind) == was
+        widened = kind and kind.type == "interface" and not (was and was.type == "interface")
+        return parameter._replace(type=now) if renamed or widened else parameter
+
+    return old._replace(signature=tuple(settled(parameter)[:] for parameter in old.parameters))
+
+
+def _type_of(snapshot: Snapshot, function: Symbol, declared: str) -> Symbol | None:
+    dotted = re.search(r"\w[\w.]*", declared.replace("::", "."))
+    receiver, _, name = (dotted[0] if dotted else "").rpartition(".")
+    found = graph_of(snapshot).resolver.resolve(function.path, function.qualname, receiver, name) if name else None
+    return found[0] if found else None
 
 
 def misfits(snapshot: Snapshot, symbol: Symbol, old: Symbol) -> list[Evidence]:

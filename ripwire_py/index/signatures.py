@@ -96,8 +96,8 @@ def _lost_name(was: Parameter, now: Parameter) -> str:
 
 
 def _plain(declared: str) -> str:
-    """Without what a move or a formatter changes: qualifiers and trailing commas."""
-    return re.sub(r"\w+(\.|::)|,(?=[)>\]])", "", declared)
+    """Without what callers do not notice: qualifiers, trailing commas, nullability and the names of type parameters."""
+    return re.sub(r"\w+(\.|::)|,(?=[)>\]])|\?|(?<=\bT)[A-Z]\w*", "", declared)
 
 
 def _absorbed(was: Parameter, before: _Signature, after: _Signature) -> bool:

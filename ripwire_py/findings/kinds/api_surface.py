@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ripwire_py.findings.finding import PREEXISTING, Evidence, Finding
 from ripwire_py.findings.kind import Comparison, Kind
-from ripwire_py.findings.surface import is_promised, is_public, misfits, stranded
+from ripwire_py.findings.surface import is_promised, is_public, misfits, retyped, stranded
 from ripwire_py.findings.touched import touched
 from ripwire_py.identity.change import Change
 from ripwire_py.index.graph import graph_of, is_declaration
@@ -33,7 +33,10 @@ def _detect(comparison: Comparison) -> Iterator[Finding]:
 
 def _changed(comparison: Comparison, old: Symbol, new: Symbol) -> Finding | None:
     change = comparison.change
-    reasons = [] if is_opaque(old) or is_opaque(new) else breaks(old, new)
+    if old.signature == new.signature or is_opaque(old) or is_opaque(new):
+        return None
+    old = retyped(change, old, new)
+    reasons = breaks(old, new)
     if not reasons or _is_covered(change, old, _overloads(change, new)) or _follows_its_base(change, new):
         return None
     calls = misfits(change.after, new, old)
@@ -121,7 +124,7 @@ def _finding(
     comparison: Comparison, about: Symbol, message: str, growth: tuple[int, int], broken: list[Evidence]
 ) -> Finding:
     left = f"; {len(broken)} {'use was' if len(broken) == 1 else 'uses were'} not updated" if broken else ""
-    finding = comparison.finding(API_SURFACE, about, message + left, growth if growth[1] else (0, 0))
+    finding = comparison.finding(API_SURFACE, about, message + left, growth)
     finding = finding._replace(evidence=tuple(broken[:_MAX_EVIDENCE]))
     gone = comparison.change.after.symbol(about.id) != about
     return finding._replace(subject=None, predecessor=about, origin=PREEXISTING) if gone else finding
