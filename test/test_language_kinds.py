@@ -340,7 +340,7 @@ OTHER_STEPS = "switch\n  loop\n    loop\n      switch\nswitch\n  switch\n    if\
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_duplication(repo, suffix):
     original, other = (
-        spell(suffix, f"{STEPS}\nif c || !g\nelif d && a\nelse"),
+        spell(suffix, f"{STEPS}\nif c || !g\nelif d && a\nelse\n  loop"),
         spell(suffix, OTHER_STEPS).replace("work", "rest"),
     )
     copy = re.sub(r"\b[a-g]\b", lambda name: f"my_{name[0]}", original)

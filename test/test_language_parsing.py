@@ -83,6 +83,19 @@ def test_definitions_that_nest_too_deep_are_disclosed():
     assert sum(symbol.complexity for symbol in found.symbols.values()) == 1
 
 
+@pytest.mark.parametrize(
+    "source",
+    [f"a <<{'E' * 1019}\nx\n{'E' * 1019}\n", '"#{' * 203 + "<<ABCD" + '}"' * 203 + "\nABCD\n"],
+    ids=["long", "deep"],
+)
+def test_ruby_that_would_overrun_the_scanner_is_unmeasured(repo, source):
+    repo.commit()
+    repo.write("a.rb", source)
+    repo.write("b.rb", "a <<~SQL\n #{b}\nSQL\n" * 500)
+    [unmeasured] = repo.spawn("check", "--format", "json").json["unmeasured"]
+    assert (unmeasured["path"], unmeasured["why"].split()[0]) == ("a.rb", "heredocs")
+
+
 _DEEP = """
 from bench.extremes import inputs, measure
 import sys

@@ -1,5 +1,6 @@
 """Ruby. A block is an anonymous function, whatever method it is given to."""
 
+import re
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -25,6 +26,8 @@ _PASSING = {
     "keyword_parameter": "keyword",
     "block_parameter": "keyword",
 }
+_SCANNED = re.compile(rb"""<<[~-]?(?:\w++|'[^'\n]*+'|"[^"\n]*+"|`[^`\n]*+`)|#?\{|[}\n]""")
+_MAX_STATE = 800
 _TEST_BASES = ("Test", "TestCase", "IntegrationTest", "Spec")
 
 
@@ -96,6 +99,26 @@ def _parameter(node: Node) -> Parameter:
     return Parameter(field_text(node, "name") or compact(node), _PASSING.get(node.type, "positional"), not required)
 
 
+def _refuse(source: bytes) -> str:
+    """The grammar's scanner overruns its 1,024 bytes of state if open heredocs and strings fill them."""
+    outer: list[int] = []
+    held = line = latest = 0
+    for token in _SCANNED.findall(source) if b"<<" in source else ():
+        if token.startswith(b"<<"):
+            latest = line = line + len(token) + 4
+        elif token == b"\n":
+            line = 0
+        elif token != b"}":
+            outer.append(held)
+            # An interpolation keeps a string open, or the heredocs that were opened last.
+            held, latest = (held + 5 + latest, 0) if token == b"#{" else (held, latest)
+        elif outer:
+            held = outer.pop()
+        if held + line > _MAX_STATE:
+            return "heredocs nest too deep, or their delimiters are too long, for the parser"
+    return ""
+
+
 RUBY = Language(
     name="ruby",
     grammar=("tree_sitter_ruby", "language"),
@@ -128,6 +151,7 @@ RUBY = Language(
     comments=frozenset({"comment"}),
     strings=frozenset({"string", "heredoc_body", "regex", "string_array", "subshell", "simple_symbol", "character"}),
     calls={"call": ("method", "arguments")},
+    refuse=_refuse,
     links=LINKS,
     faults=FAULTS,
     test_files=r"^test_|_(test|spec)\.rb$",
