@@ -76,7 +76,7 @@ def click(browser, section, label):
 
 
 def test_debt_ages_and_hot_spots_come_from_the_history(lived_in):
-    found = overview(open_project(lived_in.path), CheckRequest())
+    found = overview(open_project(lived_in.path), CheckRequest(), with_gaps=False)
     assert [(day(p.time), p.rows.total()) for p in found.debt.points[:-1]] == [
         ("2024-01-01", 1),
         ("2024-03-01", 2),
@@ -93,7 +93,7 @@ def test_debt_that_a_merge_brought_counts_once_and_only_under_the_root(repo):
     repo.commit({f"svc/{LEDGER}": b"\xef\xbb\xbfack params 2 9 one\r\n\r\nack nesting 3 9 two\r\nack broken\r\n"})
     repo.git("switch", "-q", "main")
     repo.git("merge", "-q", "--no-ff", "feature")
-    found = overview(open_project(repo.path / "svc"), CheckRequest())
+    found = overview(open_project(repo.path / "svc"), CheckRequest(), with_gaps=False)
     assert [point.rows for point in found.debt.points] == [{"params": 1, "nesting": 1}] * 2
     assert [spot.path for spot in found.spots] == ["a.py"]
 
@@ -156,3 +156,11 @@ def test_hostile_text_stays_text_and_nothing_is_requested(browser, repo):
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
     urls = {e["params"]["request"]["url"] for e in events if e["method"] == "Network.requestWillBeSent"}
     assert urls - {"data:,"} == {browser.current_url}
+
+
+def test_gaps_are_on_the_page_unless_left_out(repo):
+    repo.write("a.py", heavy())
+    repo.ack("parse", "--kind", "complexity", reason="ok")
+    page = repo.run("report", "--html", "-").out
+    assert "Acks whose reason says nothing" in page and "ripwire note add a.py::parse" in page
+    assert "Acks whose reason says nothing" not in repo.run("report", "--html", "-", "--no-gaps").out

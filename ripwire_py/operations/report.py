@@ -9,6 +9,7 @@ from ripwire_py.ledger.audit import Standing
 from ripwire_py.notes.status import NoteStanding
 from ripwire_py.operations.check import CheckRequest, Report, check
 from ripwire_py.operations.debt import Debt, debt_history
+from ripwire_py.operations.gaps import Gaps, GapsRequest, gaps
 from ripwire_py.operations.hotspots import Spot, hot_spots
 from ripwire_py.operations.notes import list_notes
 from ripwire_py.operations.tidy import acks
@@ -21,16 +22,20 @@ class Overview(NamedTuple):
     debt: Debt
     notes: list[NoteStanding]
     spots: list[Spot]
+    gaps: Gaps | None
     warnings: list[str]
 
 
-def overview(project: Project, request: CheckRequest) -> Overview:
+def overview(project: Project, request: CheckRequest, *, with_gaps: bool = True) -> Overview:
     report, ledger, notes = check(project, request), acks(project), list_notes(project)
     warnings = [*report.warnings, *ledger.warnings, *notes.warnings]
     if project.repository.shallow:
         warnings.append("This clone is shallow, so ages, the debt plot and hot spots cover only the history it has.")
     debt = debt_history(project, [standing.row for standing in ledger.standings])
-    return Overview(report, ledger.standings, debt, notes.standings, hot_spots(project), list(dict.fromkeys(warnings)))
+    # The first embedding of a repository takes minutes, so meaning is left to `ripwire gaps`.
+    missing = gaps(project, GapsRequest(semantic=False)) if with_gaps else None
+    spots = hot_spots(project)
+    return Overview(report, ledger.standings, debt, notes.standings, spots, missing, list(dict.fromkeys(warnings)))
 
 
 def write_page(project: Project, file: Path, page: str) -> None:

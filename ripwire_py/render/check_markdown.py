@@ -24,10 +24,10 @@ def render(report: Report) -> str:
     located = locate(report)
     exported = len(report.findings) - len(located)
     loosened = ((_code(name), _code(shown(was)), _code(shown(now))) for name, was, now in report.loosened)
-    unmeasured = ((_code(report.project.prefix + path), _text(why)) for path, why in report.unmeasured)
+    unmeasured = ((_code(report.project.prefix + path), escaped(why)) for path, why in report.unmeasured)
     blocks = [
         "## ripwire",
-        _text(outcome(report)),
+        escaped(outcome(report)),
         _table("Acks that this change adds or raises", ("Symbol", "Kind", "Accepted", "Reason"), _acks(report), _MAIN),
         _table("Settings that this change loosens", ("Setting", "Was", "Now"), loosened),
         _table("Findings", ("Level", "Where", "Symbol", "Finding"), map(_finding, located), _MAIN),
@@ -35,7 +35,7 @@ def render(report: Report) -> str:
         f"The change adds {count(exported, 'public symbol')}." if exported else "",
         _table("Not measured in full", ("File", "Why"), unmeasured),
         _table("Rows for `ripwire tidy`", ("Symbol", "Kind", "State"), _upkeep(report)),
-        _table("Warnings", ("Warning",), ((_text(warning),) for warning in report.warnings)),
+        _table("Warnings", ("Warning",), ((escaped(warning),) for warning in report.warnings)),
     ]
     return "\n\n".join(filter(None, blocks))
 
@@ -43,7 +43,7 @@ def render(report: Report) -> str:
 def _acks(report: Report) -> Iterator[tuple[str, ...]]:
     for row, old in (*((row, None) for row in report.added), *report.raised):
         accepted = f"{_terms(old)} → {_terms(row)}" if old else _terms(row)
-        yield _code(row_subject(row)), _text(row.kind), _text(accepted), _text(row.reason)
+        yield _code(row_subject(row)), escaped(row.kind), escaped(accepted), escaped(row.reason)
 
 
 def _terms(row: Row) -> str:
@@ -54,7 +54,7 @@ def _terms(row: Row) -> str:
 def _finding(place: Located) -> tuple[str, ...]:
     finding = place.finding
     level = "**gate**" if finding.level == "gate" else finding.level
-    return level, _code(f"{place.path}:{place.line}"), _code(name_of(finding)), _text(described(finding))
+    return level, _code(f"{place.path}:{place.line}"), _code(name_of(finding)), escaped(described(finding))
 
 
 def _advice(report: Report) -> str:
@@ -69,9 +69,13 @@ def _advice(report: Report) -> str:
 
 def _upkeep(report: Report) -> Iterator[tuple[str, ...]]:
     for placement in report.healed:
-        yield _code(row_subject(placement.row)), _text(placement.row.kind), f"moved to {_code(' '.join(placement.ids))}"
+        yield (
+            _code(row_subject(placement.row)),
+            escaped(placement.row.kind),
+            f"moved to {_code(' '.join(placement.ids))}",
+        )
     for standing in report.stale:
-        yield _code(row_subject(standing.row)), _text(standing.row.kind), standing.status
+        yield _code(row_subject(standing.row)), escaped(standing.row.kind), standing.status
 
 
 def _table(title: str, heads: tuple[str, ...], rows: Iterable[tuple[str, ...]], room: int = _LESSER) -> str:
@@ -88,7 +92,7 @@ def _fitting(lines: Iterable[str], room: int) -> list[str]:
     return every[: len(list(takewhile(lambda used: used <= room, accumulate(len(line) + 1 for line in every))))]
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     """Text that cannot become markup, end its cell or notify anyone."""
     clipped = plain(text if len(text) <= _MAX_CELL else f"{text[:_MAX_CELL]}…")
     return _MENTION.sub("@&#8203;", html.escape(_MARKUP.sub(r"\\\g<0>", clipped), quote=False))
@@ -96,4 +100,4 @@ def _text(text: str) -> str:
 
 def _code(text: str) -> str:
     tame = 0 < len(text) <= _MAX_CELL and not re.search(r"[`|<\\]", plain(text))
-    return f"`{text}`" if tame else _text(text)
+    return f"`{text}`" if tame else escaped(text)

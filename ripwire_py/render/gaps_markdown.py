@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ripwire_py.gaps.found import DOCS, Section
 from ripwire_py.operations.gaps import Gaps
-from ripwire_py.render.check_markdown import _text as escaped
+from ripwire_py.render.check_markdown import escaped
 from ripwire_py.render.gaps import CAUTION, entry, heading, remarks, summary
 
 

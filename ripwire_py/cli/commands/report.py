@@ -12,9 +12,10 @@ from ripwire_py.render.page.document import page, written_json, written_text
 @click.command("report")
 @click.option("--html", "file", required=True, type=click.Path(dir_okay=False), help="The page to write; - for stdout.")
 @options.base_options
+@click.option("--no-gaps", is_flag=True, help="Leave out the gaps, which read the whole repository.")
 @options.format_option()
 @options.start_option
-def command(file: str, base: BaseChoice, output: str) -> None:
+def command(file: str, base: BaseChoice, no_gaps: bool, output: str) -> None:
     """Write one self-contained page: findings, ledger, notes, hot spots and gaps.
 
     It exits 0 whatever it finds; `check` is the gate.
@@ -25,7 +26,7 @@ def command(file: str, base: BaseChoice, output: str) -> None:
       ripwire report --html release.html --range v1.0..v1.1
     """
     project = options.project()
-    found = overview(project, CheckRequest(base))
+    found = overview(project, CheckRequest(base), with_gaps=not no_gaps)
     if file == "-":
         options.echo(page(found))
         return

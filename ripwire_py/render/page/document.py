@@ -11,6 +11,7 @@ from ripwire_py.operations.report import Overview
 from ripwire_py.render.ledger import row_subject
 from ripwire_py.render.located import outcome, shown
 from ripwire_py.render.page.findings import findings_section
+from ripwire_py.render.page.gaps import gaps_section
 from ripwire_py.render.page.markup import Html, day, h
 from ripwire_py.render.page.records import ledger_section, notes_section
 from ripwire_py.render.page.treemap import spots_section
@@ -39,6 +40,7 @@ def page(overview: Overview) -> str:
         "ledger": ("Ledger", ledger_section(overview)),
         "notes": ("Notes", notes_section(overview.notes)),
         "spots": ("Hot spots", spots_section(overview.spots)),
+        "gaps": ("Gaps", gaps_section(overview.gaps)),
     }
     bar = h(
         "nav",
@@ -64,7 +66,7 @@ def _header(overview: Overview) -> Html:
         _card("findings", sum(finding.level == "warn" for finding in report.findings), "warning only", "warn"),
         _card("ledger", len(overview.acks), "in the ledger", "plain"),
         _card("ledger", untidy, "to tidy", "warn"),
-        _card("notes", attention, f"of {count(len(overview.notes), 'note')} to review", "warn"),
+        _card("notes", attention, "notes to review", "warn"),
     )
     place = " ".join(filter(None, (repository.branch, (repository.head or "")[:9])))
     stamp = f"{place} · {day(overview.debt.points[-1].time)} · ripwire-py {__version__}"

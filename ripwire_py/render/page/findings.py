@@ -20,7 +20,8 @@ def findings_section(report: Report) -> Html:
     rows = [_row(report, finding, rank) for rank, finding in enumerate(report.findings)]
     facets = [finding.kind for finding in report.findings]
     listing = table("Level|Symbol|Finding|#Was|#Now", rows, "No open findings.", facets)
-    return section("findings", "Findings", "What this change made worse and no ack covers, the worst first.", listing)
+    about = "What this change made worse and no ack covers. Changed lines are green; a red edge marks the cause."
+    return section("findings", "Findings", about, listing)
 
 
 def _row(report: Report, finding: Finding, rank: int) -> Html:
