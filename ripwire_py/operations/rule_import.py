@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ripwire_py.errors import RipwireError
-from ripwire_py.index.project import Project
+from ripwire_py.index.project import RULES_FOLDER, Project
 from ripwire_py.rules import editing, front_matter
 from ripwire_py.rules.files import markdown_files
 from ripwire_py.rules.library import library
 from ripwire_py.rules.reading import Entry, Reading, in_blocks, read_file
-from ripwire_py.rules.rule import RULES_FOLDER, Problem, Rule
+from ripwire_py.rules.rule import Problem, Rule
 from ripwire_py.storage.files import MAX_FILE_BYTES, read_text
 
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import Any
 
+from ripwire_py.index.project import RULES_FOLDER
 from ripwire_py.operations.rule_import import Import
 from ripwire_py.operations.rule_life import Outcome, Verdict
 from ripwire_py.render.rule_catalog import standing_json
 from ripwire_py.render.rules import not_run_json, problems_text
 from ripwire_py.render.safe import command, count, document, plain
-from ripwire_py.rules.rule import RULES_FOLDER
 
 
 def import_text(result: Import) -> str:

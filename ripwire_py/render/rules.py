@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from ripwire_py.index.project import RULES_FOLDER
 from ripwire_py.operations.rules import Delivery
 from ripwire_py.render.safe import count, document, plain
 from ripwire_py.rules.applying import Hit
-from ripwire_py.rules.rule import RULES_FOLDER, Problem, Rule
+from ripwire_py.rules.rule import Problem, Rule
 
 NO_RULES = f"There are no rules. Write one as Markdown in {RULES_FOLDER}/, or run `ripwire rule import PATH`."
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Mapping
 
 from ripwire_py.errors import RipwireError
-from ripwire_py.index.project import Project
+from ripwire_py.index.project import RULES_FOLDER, Project
 from ripwire_py.rules import front_matter
 from ripwire_py.rules.files import folder_fault
 from ripwire_py.rules.parsing import TARGET_KEYS, parse_rule, target_name
 from ripwire_py.rules.reading import in_blocks, with_line_feeds
-from ripwire_py.rules.rule import RULES_FOLDER, FormatError, Rule
+from ripwire_py.rules.rule import FormatError, Rule
 from ripwire_py.storage.files import rewrite
 
 _FILE_NAME = re.compile(r"\w[\w.-]{0,79}")

@@ -13,9 +13,9 @@ import xxhash
 from ripwire_py import progress
 from ripwire_py.config.sections.rules import Settings
 from ripwire_py.errors import RipwireError, suggestion
-from ripwire_py.index.project import Project
+from ripwire_py.index.project import RULES_FOLDER, Project
 from ripwire_py.rules.files import content_of, folder_fault, stamps
-from ripwire_py.rules.rule import RULES_FOLDER, SUPERSEDES, Problem, Rule
+from ripwire_py.rules.rule import SUPERSEDES, Problem, Rule
 from ripwire_py.storage.cache import Database
 from ripwire_py.version import __version__
 

@@ -5,8 +5,6 @@ from typing import NamedTuple
 from ripwire_py.config.sections.rules import Settings
 from ripwire_py.errors import RipwireError
 
-RULES_FOLDER = ".ripwire_rules"
-
 SEARCHED_TYPES = ("Rule", "Abstraction", "Skill", "Playbook", "Technique", "AntiPattern", "ForbiddenResponse")
 ATTACHED_TYPES = ("Phase", "Rationalization", "PressureScenario", "WorkedExample", "SubagentRole")
 """Reached only along edges."""
