@@ -1,7 +1,8 @@
 """The live notes of given symbols and files, at a cost that follows what is asked and not how many notes there are."""
 
+import math
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -19,6 +20,21 @@ from ripwire_py.storage.files import read_text
 
 _MAX_NAMESAKES = 16
 """A name or body that more notes share says nothing about where one of them went."""
+
+
+class _Column:
+    """One value for each line. Building a list of lines for each value would cost more than all the look-ups."""
+
+    def __init__(self, values: list[str]) -> None:
+        self._listed = values
+        self.values = Counter(values)
+
+    def rows(self, value: str, at_most: float = math.inf) -> list[int]:
+        """The lines that have a value; none if there are too many."""
+        found = [-1]
+        for _ in range(self.values[value] if self.values[value] <= at_most else 0):
+            found.append(self._listed.index(value, found[-1] + 1))
+        return found[1:]
 
 
 class Notebook:
@@ -65,7 +81,7 @@ class Notebook:
     def _in_file(self, path: str, asked: set[str]) -> dict[str, list[NoteStanding]]:
         symbols = [symbol for target in asked if "::" in target and (symbol := self._now.symbol(target))]
         folders = list(_folders(path)) if path in asked else []
-        numbers = {number for place in (path, *folders) for number in self._by_path.get(place, ())}
+        numbers = {number for place in (path, *folders) for number in self._paths.rows(place)}
         numbers |= self._renamed_into(path, symbols, path in asked) | self._moved_onto(symbols)
         notes = [note for note in self._notes(numbers) if self._may_concern(note, asked, path)]
         answers: dict[str, list[NoteStanding]] = {target: [] for target in asked}
@@ -86,20 +102,20 @@ class Notebook:
         if not self._some_path_is_gone:
             return set()
         endings = tuple({f"::{symbol.qualname.rpartition('::')[2]}" for symbol in symbols})
-        earlier = (old for old in self._assessor.locator.past.forerunners(path) if old in self._by_path)
-        numbers = (number for old in earlier if not self._now.exists(old) for number in self._by_path[old])
-        targets = ((number, self.lines[number].partition("\t")[0]) for number in numbers)
+        earlier = (old for old in self._assessor.locator.past.forerunners(path) if old in self._paths.values)
+        numbers = (number for old in earlier if not self._now.exists(old) for number in self._paths.rows(old))
+        targets = ((number, self._targets[number]) for number in numbers)
         return {number for number, target in targets if (target.endswith(endings) if "::" in target else with_file)}
 
     def _moved_onto(self, symbols: list[Symbol]) -> set[int]:
         """Notes that name one of these symbols without a path, or that had its name or body in another file."""
         numbers: set[int] = set()
         for symbol in symbols:
-            numbers.update(self._by_path.get(symbol.name, ()))
+            numbers.update(self._paths.rows(symbol.name))
             cid = keys.file_cids(self._now, symbol.path)[symbol.qualname]
-            for clue in (symbol.qualname, f"{symbol.scope}::{symbol.name}", cid):
-                found = self._by_clue.get(clue, [])
-                numbers.update(found if len(found) <= _MAX_NAMESAKES else ())
+            numbers.update(self._cids.rows(cid, _MAX_NAMESAKES))
+            for name in {symbol.qualname, f"{symbol.scope}::{symbol.name}"}:
+                numbers.update(self._qualnames.rows(name, _MAX_NAMESAKES))
         return numbers
 
     def _notes(self, numbers: Iterable[int]) -> Iterator[Note]:
@@ -117,37 +133,29 @@ class Notebook:
         return successors_of(self._notes(n for n, line in enumerate(self.lines) if "\tsupersedes=" in line))
 
     @cached_property
-    def _targets(self) -> list[tuple[str, str, str]]:
-        return [line[: line.find("\t") + 1 or 1][:-1].partition("::") for line in self.lines]
+    def _targets(self) -> list[str]:
+        return [line.partition("\t")[0] if line[:1] != "#" else "" for line in self.lines]
 
     @cached_property
-    def _by_path(self) -> dict[str, list[int]]:
-        written = defaultdict(list)
-        for number, (path, _, _) in enumerate(self._targets):
-            written[path].append(number)
-        for odd in [path for path in written if path[:1] in "./ " or path[-1] in "/ " or "\\" in path]:
-            numbers = written.pop(odd)
-            written[self._assessor.locator.normal(odd)] += numbers
-        return written
+    def _paths(self) -> _Column:
+        written = [target.partition("::")[0] for target in self._targets]
+        odd = (path for path in set(written) if path[:1] in "./ " or path[-1] in "/ " or "\\" in path)
+        normal = {path: self._assessor.locator.normal(path) for path in odd}
+        return _Column([*map(normal.get, written, written)])
 
     @cached_property
-    def _by_clue(self) -> dict[str, list[int]]:
-        """By qualname and by content id."""
-        clues = defaultdict(list)
-        for number, (line, (_, _, qualname)) in enumerate(zip(self.lines, self._targets, strict=True)):
-            clues[qualname].append(number)
-            if (start := line.find("\tcid=") + 5) > 4:
-                clues[line[start : start + 16]].append(number)
-        return clues
+    def _qualnames(self) -> _Column:
+        return _Column([target.partition("::")[2] for target in self._targets])
+
+    @cached_property
+    def _cids(self) -> _Column:
+        return _Column([line.partition("\tcid=")[2][:16] for line in self.lines])
 
     @cached_property
     def _some_path_is_gone(self) -> bool:
-        on_disk = self._assessor.locator.on_disk
-        return any(not on_disk(path) and (not is_bare(path) or self._was_file(path)) for path in self._by_path)
-
-    def _was_file(self, name: str) -> bool:
-        """`Makefile` looks like a bare name, but only a note that we wrote on a file has both that look and a cid."""
-        return any("\tcid=" in self.lines[number] for number in self._by_path[name])
+        missing = (path for path in self._paths.values if not self._assessor.locator.on_disk(path))
+        # `Makefile` looks like a bare name, but only a note that we wrote on a file has both that look and a cid.
+        return any(not is_bare(p) or any("\tcid=" in self.lines[n] for n in self._paths.rows(p)) for p in missing)
 
 
 def _folders(path: str) -> Iterator[str]:
