@@ -1,70 +1,82 @@
-"""The graph of the code: which symbols use which, and what changes together. Tests are no part of it."""
+"""The graph of the code: which functions and classes use which. Tests are no part of it."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from ripwire_py.config.patterns import matcher
 from ripwire_py.config.sections.gaps import Settings
-from ripwire_py.coupling.usual import frequent_pairs
 from ripwire_py.gaps import heuristics
-from ripwire_py.gaps.explanations import OTHER_DOCS, Explanations, Text
-from ripwire_py.gaps.found import CHANGED, CODE, USED, Hub, Pair
-from ripwire_py.gaps.resolving import SUFFIXES
-from ripwire_py.gaps.words import count_words, phrases
+from ripwire_py.gaps.explanations import Explanations, Text
+from ripwire_py.gaps.found import CODE, USED, Hub, Pair
+from ripwire_py.gaps.words import count_words
 from ripwire_py.index.graph import POSSIBLE, SURE, Edge, graph_of
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.project import Project
+from ripwire_py.index.references import NO_CALL
 from ripwire_py.index.symbol import Symbol
-from ripwire_py.languages import is_source
+from ripwire_py.languages.spec import CLASS_TYPES
 
 
 class Code:
     def __init__(self, project: Project, texts: Iterable[Text], comments: Callable[[Symbol], str]) -> None:
-        self.comments = cache(comments)
-        self.project = project
         self.settings = project.settings.section(Settings)
-        self.now = now = project.worktree
-        self.graph = graph_of(now)
-        edges = self.graph.edges()
-        self.symbols = {s.id: s for s in now.symbols(filter(self._counts, now.paths)) if not s.test}
-        self.written = Explanations(texts, self.symbols)
+        self.comments = cache(comments)
+        self._now = now = project.worktree
+        self._graph = graph_of(now)
+        self._unit = cache(self._class_or_self)
+        edges = self._graph.edges()
+        self.symbols = {s.id: s for s in now.symbols(filter(self.counts, now.paths)) if not s.test}
+        self._last = {(symbol.path, symbol.family): symbol for symbol in self.symbols.values()}
+        self._written = Explanations(texts, self.symbols)
         self.links: dict[str, set[str]] = defaultdict(set)
+        self._calls: dict[str, set[str]] = defaultdict(set)
         self._touching: dict[str, set[str]] = defaultdict(set)
         """Every use, however unsure, between symbols and between their files."""
         for edge in edges:
             self._touching[edge.source].add(edge.target)
-            self._touching[edge.source.partition("::")[0]].add(edge.target.partition("::")[0])
-            if self._is_use(edge):
-                self.links[edge.source].add(edge.target)
+            self._touching[_file(edge.source)].add(_file(edge.target))
+            if edge.certainty != POSSIBLE and edge.target in self.symbols:
+                self._link(edge, self.symbols[edge.target])
 
-    def _counts(self, path: str) -> bool:
+    def counts(self, path: str) -> bool:
         return not is_test(path) and not matcher(self.settings.exclude)(path)
 
-    def _is_use(self, edge: Edge) -> bool:
-        target = self.symbols.get(edge.target)
-        if target is None or edge.certainty == POSSIBLE or (edge.certainty != SURE and target.decorators):
-            return False
-        return edge.source in self.symbols if "::" in edge.source else self._counts(edge.source)
+    def _link(self, edge: Edge, target: Symbol) -> None:
+        """Constants, aliases and type variables are left out: they are read at a glance."""
+        holder = self.symbols.get(edge.source)
+        ours = holder is not None if "::" in edge.source else self.counts(edge.source)
+        if not ours or not (target.is_function or target.type in CLASS_TYPES):
+            return
+        source, name = self._node(holder) if holder else edge.source, self._last[target.path, target.family].id
+        called = holder is not None and self._is_called(holder, target)
+        if source != name and (called or edge.certainty == SURE):
+            self.links[source].add(name)
+            self._calls[source].update([name] if called else [])
+
+    def _node(self, symbol: Symbol) -> str:
+        """Overloads are one user, and so is a function with those that are nested in it."""
+        while (outer := self.symbols.get(f"{symbol.path}::{symbol.parent}")) and outer.is_function:
+            symbol = outer
+        return self._last[symbol.path, symbol.family].id
+
+    def _is_called(self, holder: Symbol, target: Symbol) -> bool:
+        mentions = self._graph.names.file(holder.path).references.of(target.name)
+        own = [mention for mention in mentions if mention.holder == holder.qualname]
+        # Without a mention of its own name, it was used by an alias.
+        return any(mention.arguments != NO_CALL for mention in own) if own else target.is_function
 
     def used_together(self) -> list[Pair]:
-        functions = {source: targets for source, targets in self.links.items() if source in self.symbols}
-        found = heuristics.kept_together(functions, USED, self.settings)
-        return heuristics.ranked(pair for pair in found if not self._explained(pair.a, pair.b))
+        """Two much-used functions meet by chance, so the rarer must come with the other in enough of its uses."""
+        users, share = heuristics.inbound(self._calls), self.settings.code_share
+        met = heuristics.kept_together(self._calls, USED, self.settings)
+        found = (pair for pair in met if pair.shared >= share * min(users[pair.a], users[pair.b]))
+        return heuristics.ranked(_spread(pair) for pair in found if not self.explained(pair.a, pair.b))
 
-    def changed_together(self) -> list[Pair]:
-        rules = frequent_pairs(self.project, self.settings.min_co_changes)
-        pairs = (Pair(r.trigger, r.companion, CHANGED, r.commits, r.confidence * r.co_changes) for r in rules)
-        return heuristics.ranked(p for p in pairs if self._are_code(p.a, p.b) and not self._explained(p.a, p.b))
-
-    def _are_code(self, *paths: str) -> bool:
-        """A test or a page of the docs follows its code, and nobody wonders why."""
-        docs = any(path.lower().endswith((*SUFFIXES, *OTHER_DOCS)) for path in paths)
-        present = all(self._counts(path) and self.now.exists(path) for path in paths)
-        return present and not docs and 0 < len(self.now.judged(paths)) == sum(map(is_source, paths))
-
-    def _explained(self, a: str, b: str) -> bool:
-        if heuristics.adjacent(self._touching, a, b) or self.written.name_both(a, b):
+    def explained(self, a: str, b: str) -> bool:
+        if heuristics.adjacent(self._touching, a, b) or self._written.name_both(a, b):
             return True
         if a not in self.symbols or b not in self.symbols:
             return False
@@ -73,27 +85,45 @@ class Code:
 
     def _kin(self, first: Symbol, second: Symbol) -> bool:
         """The code itself relates the members of one class, and a class with what makes or takes it."""
-        one, other = (self._unit(symbol) for symbol in (first, second))
+        one, other = self._unit(first), self._unit(second)
         reach = ((one, other), (one, second.id), (first.id, other))
         return one == other or any(heuristics.adjacent(self._touching, *ends) for ends in reach)
 
-    def _unit(self, symbol: Symbol) -> str:
-        owner = self.graph.resolver.owner(symbol) if symbol.parent else None
-        return owner.id if owner else f"{symbol.path}::{symbol.qualname.partition('::')[0]}"
+    def _class_or_self(self, symbol: Symbol) -> str:
+        owner = self._graph.resolver.owner(symbol) if symbol.type == "method" else None
+        outer = owner or self.symbols.get(f"{symbol.path}::{symbol.parent}")
+        return outer.id if outer else symbol.id
 
     def _tells_of(self, symbol: Symbol, other: Symbol) -> bool:
-        content = self.now.read(symbol.path) or b""
-        return other.name.encode() in content and bool(phrases((other.name,)).search(self.comments(symbol)))
+        said = self.comments(symbol)
+        return other.name != symbol.name and other.name in said and other.name in re.findall(r"[\w$]+", said)
 
     def hubs(self) -> list[Hub]:
-        return heuristics.stub_hubs(self.links, CODE, self._words, self.settings, self.settings.code_hub_words)
+        """First those that most files rely on, and whose body takes longest to read in place of a description."""
+        found = heuristics.stub_hubs(self.links, CODE, self._words, self.settings, self.settings.code_hub_words)
+        files = defaultdict(set)
+        for source, targets in self.links.items():
+            for target in targets:
+                files[target].add(_file(source))
+        return sorted(found, key=lambda hub: -len(files[hub.target]) * math.log(1 + self.symbols[hub.target].lines))
 
     def _words(self, target: str) -> int:
-        return sum(map(count_words, self.documentation(self.symbols[target])))
+        return sum(map(count_words, self._documentation(self.symbols[target])))
 
-    def documentation(self, symbol: Symbol) -> Iterator[str]:
+    def _documentation(self, symbol: Symbol) -> Iterator[str]:
         """A method has that of the methods it overrides too, and an overload that of its siblings."""
-        siblings = (other for other in self.now.facts(symbol.path).symbols.values() if other.family == symbol.family)
-        for documented in (*siblings, *(self.graph.resolver.overridden(symbol) if symbol.type == "method" else ())):
+        siblings = (other for other in self._now.facts(symbol.path).symbols.values() if other.family == symbol.family)
+        overridden = self._graph.resolver.overridden(symbol) if symbol.type == "method" else ()
+        for documented in (*siblings, *overridden):
             yield self.comments(documented)
-        yield from (text.body for text in self.written.devoted_to(symbol))
+            yield from (text.body for text in self._written.devoted_to(documented))
+
+
+def _file(subject: str) -> str:
+    return subject.partition("::")[0]
+
+
+def _spread(pair: Pair) -> Pair:
+    """A habit within one file is plain to whoever reads that file, so each further file doubles the score, twice."""
+    files = {_file(subject) for subject in (*pair.subjects, *pair.sources)}
+    return pair._replace(score=pair.score * 2 ** (min(len(files), 3) - 3))

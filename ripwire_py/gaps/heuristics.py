@@ -1,7 +1,7 @@
 """Pairs and hubs, on any graph. Both take time in proportion to its edges."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import combinations
 
 from ripwire_py.config.sections.gaps import Settings
@@ -53,5 +53,5 @@ def stub_hubs(links: Links, graph: str, words: Callable[[str], int], settings: S
     return sorted((hub for hub in hubs if hub.words <= most_words), key=lambda h: (-h.inbound, h.words, h.target))
 
 
-def ranked(pairs: Iterator[Pair]) -> list[Pair]:
+def ranked(pairs: Iterable[Pair]) -> list[Pair]:
     return sorted(pairs, key=lambda pair: (-pair.score, -pair.shared, pair.a, pair.b))

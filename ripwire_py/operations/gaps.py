@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ripwire_py.errors import RipwireError
 from ripwire_py.gaps import seal
 from ripwire_py.gaps.acks import unreasoned
+from ripwire_py.gaps.changes import changed_together
 from ripwire_py.gaps.code import Code
 from ripwire_py.gaps.explanations import paragraphs
 from ripwire_py.gaps.found import CODE, DOCS, Gap, NotRun, Pair, Passage, Section
@@ -141,7 +142,7 @@ class _Survey:
 
     def _survey_history(self, project: Project, code: Code) -> None:
         try:
-            pairs = code.changed_together()
+            pairs = changed_together(project, code)
         except GitError as error:
             self._result.not_run.append(NotRun("co-change", str(error)))
             return

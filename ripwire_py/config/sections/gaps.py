@@ -23,7 +23,9 @@ class Settings:
     min_shared: int = 3
     bridge_links: int = 6
     index_links: int = 20
-    min_co_changes: int = 5
+    code_share: float = 0.5
+    min_co_changes: int = 3
+    commit_files: int = 10
 
     hub_inbound: int = 8
     hub_words: int = 120
@@ -53,6 +55,6 @@ class Settings:
         for name, least in (("min_shared", 1), ("min_co_changes", 1), ("hub_inbound", 1), ("topic_notes", 2)):
             if (value := getattr(self, name)) < least:
                 raise SettingError(f"'gaps.{name}' is {value}. Make it {least} or more.")
-        for name in ("evidence_similarity", "topic_similarity", "centre_similarity"):
+        for name in ("code_share", "evidence_similarity", "topic_similarity", "centre_similarity"):
             if (value := getattr(self, name)) > 1:
                 raise SettingError(f"'gaps.{name}' is {value:g}. Make it a number from 0 to 1.")
