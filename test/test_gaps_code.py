@@ -3,8 +3,8 @@ import subprocess
 import sys
 
 import pytest
-
 from gap_support import pairs, targets
+
 from mcp_support import mcp_client
 from ripwire_py.config.sections.gaps import Settings
 from ripwire_py.gaps.words import says_something
@@ -90,7 +90,7 @@ def test_the_written_report_explains_nothing(repo):
 
 def test_changed_together(repo):
     change_together(repo, WIRE)
-    assert pairs(repo.json("gaps")) == [("get.py::decode", "send.py::encode", 4)]
+    assert pairs(repo.json("gaps")) == [("get.py::decode", "send.py::encode", 5)]
     repo.write("wire.md", "`decode` undoes `encode`.")
     assert pairs(repo.json("gaps")) == []
 
@@ -123,12 +123,16 @@ def test_much_used_and_hardly_documented(repo, files, found):
     assert targets(repo.json("gaps"), "hubs") == ["cash.py::money"] * found
 
 
-@pytest.mark.parametrize("reason", ["ok", "TODO", "fine for now", "Legacy code.", "it's needed", "won't fix", "...", "n/a"])
+@pytest.mark.parametrize(
+    "reason", ["ok", "TODO", "fine for now", "Legacy code.", "it's needed", "won't fix", "...", "n/a"]
+)
 def test_reasons_that_say_nothing(reason):
     assert not says_something(reason, Settings())
 
 
-@pytest.mark.parametrize("reason", ["generated parser", "see PAY-123", "see #41", "one branch per tax rule", "仕様の通り"])
+@pytest.mark.parametrize(
+    "reason", ["generated parser", "see PAY-123", "see #41", "one branch per tax rule", "仕様の通り"]
+)
 def test_reasons_that_say_something(reason):
     assert says_something(reason, Settings())
 

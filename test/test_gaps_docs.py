@@ -3,10 +3,10 @@ import json
 import unicodedata
 
 import pytest
+from gap_support import hub, linking, pair, pairs, targets, vault, write
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gap_support import LONG, hub, linking, pair, pairs, targets, vault, write
 from model_support import use_model
 from ripwire_py.config.sections.gaps import Settings
 from ripwire_py.gaps import heuristics
@@ -288,4 +288,4 @@ def test_a_latent_topic_goes_when_it_has_a_note(vault, monkeypatch):
     vault.write("Sourdough starter.md", "How I keep it.")
     assert vault.json("gaps")["topics"] == []
     vault.write("ripwire.toml", "[gaps]\nmax_passages = 3")
-    assert "4 passages are over the limit of 3" in vault.run("gaps").out
+    assert "more passages than the limit of 3" in vault.run("gaps").out

@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from ripwire_py.config.patterns import matcher
 from ripwire_py.config.sections.gaps import Settings
@@ -30,7 +30,7 @@ class Code:
         edges = self._graph.edges()
         self.symbols = {s.id: s for s in now.symbols(filter(self.counts, now.paths)) if not s.test}
         self._last = {(symbol.path, symbol.family): symbol for symbol in self.symbols.values()}
-        self._written = Explanations(texts, self.symbols)
+        self._texts = texts
         self.links: dict[str, set[str]] = defaultdict(set)
         self._calls: dict[str, set[str]] = defaultdict(set)
         self._touching: dict[str, set[str]] = defaultdict(set)
@@ -40,6 +40,10 @@ class Code:
             self._touching[_file(edge.source)].add(_file(edge.target))
             if edge.certainty != POSSIBLE and edge.target in self.symbols:
                 self._link(edge, self.symbols[edge.target])
+
+    @cached_property
+    def _written(self) -> Explanations:
+        return Explanations(self._texts, self.symbols)
 
     def counts(self, path: str) -> bool:
         return not is_test(path) and not matcher(self.settings.exclude)(path)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ripwire_py.gaps.found import Passage
-from ripwire_py.gaps.markdown import PROSE, parse
+from ripwire_py.gaps.markdown import PROSE, heading_lines, parse
 from ripwire_py.gaps.resolving import SUFFIXES
 from ripwire_py.index.symbol import Symbol
 
@@ -16,6 +16,7 @@ OTHER_DOCS = (".rst", ".adoc", ".txt")
 
 _NAME = re.compile(r"[\w$]+")
 _CODE_SPAN = re.compile(r"`+([^`\n]+)`+")
+_DECORATION = re.compile(r"\*\*|^\[![\w-]+\][+-]?| \^[\w-]+$")
 _SECTION_START = re.compile(
     r"^(?:[^\n]+\n([=~^\"'*#+-])\1{2,}$|=+ \w| *\.\. (?:\w+:)?(?:auto\w+|class|function|method)::)", re.M
 )
@@ -82,16 +83,15 @@ def sections(path: str, text: str, most_names: int) -> Iterator[Text]:
     """Of a document. One that lists many names, as a changelog does, counts only for what its title names."""
     lines = text.split("\n")
     if path.lower().endswith(SUFFIXES):
-        starts = [block.line - 1 for block in parse(text).blocks if block.level > PROSE]
+        starts = heading_lines(text)
         parts = ["\n".join(lines[start:end]) for start, end in pairwise([0, *starts, len(lines)])]
     else:
         starts = [match.start() for match in _SECTION_START.finditer(text)]
         parts = [text[start:end] for start, end in pairwise([0, *starts, len(text)])]
     for number, part in enumerate(parts):
         listing = len(set(_CODE_SPAN.findall(part))) > most_names
-        body = _CODE_SPAN.sub("", part) if listing else part
-        title = part.partition("\n")[0] if number else ""
-        yield Text((), title, f"{title}\n{body.partition(chr(10))[2]}" if title else body)
+        title, _, rest = part.partition("\n") if number else ("", "", part)
+        yield Text((), title, "\n".join([title, _CODE_SPAN.sub("", rest) if listing else rest]))
 
 
 def paragraphs(path: str, text: str) -> Iterator[Passage]:
@@ -101,7 +101,7 @@ def paragraphs(path: str, text: str) -> Iterator[Passage]:
         )
     else:
         found = _at_margin(text)
-    return (Passage(path, line, " ".join(words.split())) for line, words in found)
+    return (Passage(path, line, " ".join(_DECORATION.sub("", words).split())) for line, words in found)
 
 
 def _at_margin(text: str) -> Iterator[tuple[int, str]]:

@@ -16,25 +16,27 @@ from ripwire_py.gaps.words import count_words
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(?=\n*[^\n]*:|\n*---|\n*#[^\n]*\n[^\n]*:)(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M
 )
-_WIKILINK = re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\](?!\](?!\])))+)\]\]")
+_WIKILINK = re.compile(r"!?\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\](?!\](?!\])))+)\]\]")
 _TAG = re.compile(r"(?<!\S)#([\w/-]+)")
 _HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _HTML_TAG = re.compile(r"<[^<>]*>")
 _HREF = re.compile(r"""<a\s[^<>]*?\bhref=["']([^"'<>]+)""", re.I)
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?! |%20)|//")
+_DESTINATION = re.compile(r"\([^\s()]*[./#][^\s()]*\)")
+"""After it, `[[1]]` is the text of an ordinary link."""
 _MARKUP = re.compile(r"[\[`<]")
 
 
 class Block(NamedTuple):
     line: int
     level: int
-    """1 to 6 for a heading, else `PROSE` or `CODE`."""
+    """1 to 6 for a heading, else `PROSE`, `CODE`, or `STEP` for the start of a numbered item."""
     text: str
     """As a reader sees it, but with emphasis marks."""
     tags: list[str]
 
 
-PROSE, CODE = 0, -1
+PROSE, CODE, STEP = 0, -1, -2
 
 
 class Page(NamedTuple):
@@ -46,22 +48,32 @@ class Page(NamedTuple):
 
 
 def parse(text: str) -> Page:
-    front = _FRONT_MATTER.match(text)
-    body = "\n" * front[0].count("\n") + text[front.end() :] if front else text
+    front, body = _split(text)
     env: dict[str, Any] = {}
     tokens = _parser().parse(body, env)
-    links = [_wiki_target(inner) for inner in _WIKILINK.findall(front[1])] if front else []
+    links = [_wiki_target(inner) for inner in _WIKILINK.findall(front)]
     links += [link for entry in env.get("references", {}).values() for link in _defined(entry["href"])]
     blocks = list(_blocks(tokens, env, links))
     words = count_words("\n".join(block.text for block in blocks))
-    return Page(sorted(set(links) - {""}), words, front[1] if front else "", blocks)
+    return Page(sorted(set(links) - {""}), words, front, blocks)
+
+
+def heading_lines(text: str) -> list[int]:
+    """Counted from 0."""
+    return [token.map[0] for token in _parser().parse(_split(text)[1]) if token.type == "heading_open" and token.map]
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The front matter, and the rest with its lines where they were."""
+    front = _FRONT_MATTER.match(text)
+    return (front[1], "\n" * front[0].count("\n") + text[front.end() :]) if front else ("", text)
 
 
 def _blocks(tokens: list[Token], env: dict[str, Any], links: list[str]) -> Iterator[Block]:
     level = PROSE
     for token in tokens:
         if token.nesting:
-            level = int(token.tag[1]) if token.type == "heading_open" else PROSE
+            level = level if token.type == "paragraph_open" else _level(token)
             continue
         line = token.map[0] + 1 if token.map else 0
         if token.type == "inline":
@@ -73,6 +85,12 @@ def _blocks(tokens: list[Token], env: dict[str, Any], links: list[str]) -> Itera
             yield Block(line, PROSE, _HTML_TAG.sub(" ", visible).strip(), [])
         elif token.content:
             yield Block(line, CODE, token.content, [])
+
+
+def _level(token: Token) -> int:
+    if token.type == "heading_open":
+        return int(token.tag[1])
+    return STEP if token.type == "list_item_open" and token.info else PROSE
 
 
 def _inline(source: str, env: dict[str, Any], links: list[str]) -> tuple[str, list[str]]:
@@ -103,7 +121,7 @@ def _links_of(token: Token, env: dict[str, Any]) -> list[str]:
 
 def _shown(token: Token) -> str:
     if token.type == "wikilink":
-        return token.content.rpartition("|")[2]
+        return "" if token.hidden else token.content.rpartition("|")[2]
     return {"code_inline": f"`{token.content}`", "text_special": token.content}.get(token.type, "")
 
 
@@ -122,10 +140,11 @@ def _defined(url: str) -> list[str]:
 
 def _wikilink(state: StateInline, silent: bool) -> bool:
     match = _WIKILINK.match(state.src, state.pos, state.posMax)
-    if not match or state.src.startswith("(", match.end()):
+    if not match or _DESTINATION.match(state.src, match.end()):
         return False
     if not silent:
-        state.push("wikilink", "", 0).content = match[1]
+        token = state.push("wikilink", "", 0)
+        token.content, token.hidden = match[1], match[0].startswith("!")
     state.pos = match.end()
     return True
 

@@ -2,12 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
+from ripwire_py.errors import RipwireError
+from ripwire_py.gaps.code import Code
+from ripwire_py.gaps.explanations import paragraphs
 from ripwire_py.gaps.found import Pair, Passage, Topic
 from ripwire_py.gaps.site import Site
+from ripwire_py.gaps.words import count_words
 from ripwire_py.semantic.encoder import Vectors, load
 
 _MOST_EVIDENCE = 3
@@ -16,26 +20,51 @@ _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 
 class Meanings:
-    def __init__(self, site: Site, passages: list[Passage]) -> None:
-        self._settings = site.settings
+    def __init__(self, site: Site, texts: Mapping[str, str], more: list[Passage], code: Code | None) -> None:
+        self._settings = settings = site.settings
         self._cache_folder = site.cache_folder
-        self._passages = passages
-        self._vectors = self._embed([passage.text for passage in passages])
+        self._code = code
+        self._openings: dict[str, str] = {}
+        self._passages = list(more)
+        for path, text in texts.items():
+            found = list(paragraphs(path, text))
+            self._openings[path] = next((passage.text for passage in found if passage.text), "")
+            self._passages += filter(self._says_enough, found)
+            if len(self._passages) > settings.max_passages:
+                raise RipwireError(
+                    f"there are more passages than the limit of {settings.max_passages}."
+                    " Raise 'gaps.max_passages', or name a smaller folder with --only docs."
+                )
+        self._vectors = self._embed([passage.text for passage in self._passages])
+
+    def _says_enough(self, passage: Passage) -> bool:
+        """A line that only leads in to a list says nothing by itself, nor does a table."""
+        prose = not passage.text.endswith(":") and not passage.text.startswith("|")
+        return prose and count_words(passage.text) >= self._settings.passage_words
 
     def _embed(self, texts: list[str]) -> Vectors:
         return load().embed(texts, self._cache_folder)
 
-    def evidence(self, pair: Pair, gists: list[str]) -> Pair:
-        """A passage is as good as its worse score, so one about a single half cannot qualify."""
-        halves = [f"{title_of(subject)}. {gist}" for subject, gist in zip(pair.subjects, gists, strict=True)]
-        scores = (self._vectors @ self._embed(halves).T).min(axis=1)
-        close = sorted(np.flatnonzero(scores >= self._settings.evidence_similarity), key=lambda row: -scores[row])
+    def with_evidence(self, pair: Pair) -> Pair:
+        """A passage is as good as its worse score, so one about a single half cannot qualify.
+
+        Where the halves are alike, all on their common subject is close to both, so the bar rises to their likeness.
+        """
+        openings = [self._opening(subject) for subject in pair.subjects]
+        halves = self._embed([f"{title_of(s)}. {text}" for s, text in zip(pair.subjects, openings, strict=True)])
+        scores = (self._vectors @ halves.T).min(axis=1)
+        bar = max(self._settings.evidence_similarity, float(halves[0] @ halves[1]))
         found: dict[str, Passage] = {}
-        for row in close:
-            passage = self._passages[row]
-            if not any(passage.text in gist for gist in gists):
+        for row in sorted(np.flatnonzero(scores >= bar), key=lambda row: -scores[row]):
+            if (passage := self._passages[row]).text not in openings:
                 found.setdefault(passage.text, passage._replace(similarity=float(scores[row])))
         return pair._replace(evidence=tuple(found.values())[:_MOST_EVIDENCE])
+
+    def _opening(self, subject: str) -> str:
+        """The first that is said of a note or a symbol."""
+        if self._code and subject in self._code.symbols:
+            return self._code.comments(self._code.symbols[subject]).partition("\n\n")[0]
+        return self._openings.get(subject, "")
 
     def topics(self, notes: Collection[str]) -> list[Topic]:
         """Those that are put in most different words come first."""

@@ -31,7 +31,8 @@ class Resolver:
         relative = name.startswith(("./", "../")) or name in (".", "..")
         places = [] if name.startswith("/") else [posixpath.normpath(posixpath.join(folder, name))]
         places += [] if relative else [posixpath.normpath(name.lstrip("/"))]
-        found = next(filter(None, map(self._at, places)), "")
+        spelled = (place + typed[len(name) :] for place in places)
+        found = next(filter(self._notes.__contains__, spelled), "") or next(filter(None, map(self._at, places)), "")
         if not found and not relative:
             found = self._by_ending(folder, _folded(places[-1]))
         return found or next(filter(None, (self._at(page) for place in places for page in _front_pages(place))), "")

@@ -26,6 +26,11 @@ class Site(NamedTuple):
     lock_folder: Path
     project: Project | None
 
+    @property
+    def home(self) -> Path | None:
+        """The repository or vault that it belongs to; None for a mere folder."""
+        return self.project.repository.top if self.project else self.root if _is_vault(self.root) else None
+
     def place(self, spelling: str) -> str:
         """A PATH argument, from the root. A typo must not give an empty report."""
         if self.project:
@@ -71,10 +76,13 @@ def site_of(project: Project) -> Site:
     return Site(project.start, project.root, settings, exclude, project.cache_folder, project.state_folder, project)
 
 
+def _is_vault(folder: Path) -> bool:
+    return any(os.path.lexists(folder / name) for name in _VAULT_MARKERS)
+
+
 def plain_site(start: Path) -> Site:
     """Outside git the root is the nearest vault upward, else the start. Nothing of ours is kept in it."""
-    marked = (f for f in (start, *start.parents) if any(os.path.lexists(f / name) for name in _VAULT_MARKERS))
-    root = next(marked, start)
+    root = next(filter(_is_vault, (start, *start.parents)), start)
     everything = parse_settings(*(read_text(root / name) for name in SETTINGS_FILES))
     settings = everything.section(Settings)
     home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))

@@ -1,33 +1,28 @@
 """`gaps`: which note someone should write next. It advises and never gates."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ripwire_py.errors import RipwireError
 from ripwire_py.gaps import seal
 from ripwire_py.gaps.acks import unreasoned
 from ripwire_py.gaps.changes import changed_together
 from ripwire_py.gaps.code import Code
-from ripwire_py.gaps.explanations import paragraphs
-from ripwire_py.gaps.found import CODE, DOCS, Gap, NotRun, Pair, Passage, Section
+from ripwire_py.gaps.found import CODE, DOCS, Gap, NotRun, Pair, Section
 from ripwire_py.gaps.site import Site, plain_site, site_of
 from ripwire_py.gaps.vault import Vault
-from ripwire_py.gaps.words import count_words
-from ripwire_py.git.process import GitError
 from ripwire_py.git.repository import NotARepositoryError
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import Project
 from ripwire_py.ledger.file import read_ledger
-from ripwire_py.operations.gaps_writing import Writing, comments_of, writing
+from ripwire_py.operations.gaps_writing import Writing, comments_of
 from ripwire_py.operations.project import open_project
 from ripwire_py.semantic import model
 from ripwire_py.storage.files import rewrite
-
-if TYPE_CHECKING:
-    from ripwire_py.gaps.meaning import Meanings
 
 
 class GapsRequest(NamedTuple):
@@ -54,12 +49,13 @@ def gaps(project: Project, request: GapsRequest) -> Gaps:
 
 
 def gaps_at(start: str, request: GapsRequest) -> Gaps:
-    """From any folder, in git or not. A single folder that is not part of the start's repository is a start itself."""
-    if len(request.paths) == 1 and (named := Path(start, request.paths[0]).resolve()).is_dir():
-        site = _site(named)
-        if site.project is None or site.project.repository.top != _top_of(Path(start).resolve()):
-            return _Survey(site, request._replace(paths=(".",))).run()
-    return _Survey(_site(Path(start).resolve()), request).run()
+    """From any folder, in git or not. A single PATH that is another repository or vault is surveyed as such."""
+    here = _site(Path(start).resolve())
+    if len(request.paths) == 1 and (named := (here.start / request.paths[0]).resolve()).is_dir():
+        there = _site(named)
+        if there.home not in (None, here.home) or not named.is_relative_to(here.root):
+            return _Survey(there, request._replace(paths=(".",))).run()
+    return _Survey(here, request).run()
 
 
 def _site(start: Path) -> Site:
@@ -67,11 +63,6 @@ def _site(start: Path) -> Site:
         return site_of(open_project(start))
     except NotARepositoryError:
         return plain_site(start)
-
-
-def _top_of(start: Path) -> Path | None:
-    project = _site(start).project
-    return project.repository.top if project else None
 
 
 def write_report(site: Site, file: Path, report: str) -> None:
@@ -103,8 +94,8 @@ class _Survey:
             self._survey_code(project)
         elif only != DOCS:
             self._result.not_run.append(NotRun(CODE, "this folder is not in a git repository. Run `git init` in it."))
-        if why := self._survey_meaning():
-            self._result.not_run.extend(NotRun(name, why) for name in ("evidence", "topics"))
+        with self._or_not_run("evidence", "topics"):
+            self._survey_meaning()
         return self._result._replace(warnings=list(dict.fromkeys(self._result.warnings)))
 
     @cached_property
@@ -130,69 +121,45 @@ class _Survey:
         self._add("decisions", DOCS, "Decisions with no stated reason", vault.decisions())
 
     def _survey_code(self, project: Project) -> None:
-        ledger, written = read_ledger(project), writing(self._site, project)
-        self._written, self._code = written, Code(project, written.texts, partial(comments_of, project.worktree))
-        code = self._code
-        self._result.warnings.extend([*written.warnings, *map(str, ledger.malformed)])
+        self._written = written = Writing(self._site, project)
+        self._code = code = Code(project, written.texts(), partial(comments_of, project.worktree))
+        self._result.warnings.extend(written.warnings)
         self._result.sizes.update(symbols=len(code.symbols), uses=sum(map(len, code.links.values())))
         self._add("pairs", CODE, "Symbols that are used together, with nothing that names both", code.used_together())
-        self._survey_history(project, code)
+        with self._or_not_run("co-change"):
+            pairs = changed_together(project, code) if code.symbols else []
+            self._add("pairs", CODE, "Code that changes together, with nothing that names both", pairs)
+        if code.symbols and project.repository.shallow:
+            self._result.warnings.append("this clone is shallow, so changes are missing. Run `git fetch --unshallow`.")
         self._add("hubs", CODE, "Symbols that are much used, and hardly documented", code.hubs())
-        self._add("decisions", CODE, "Acks whose reason says nothing", unreasoned(project, ledger.rows, written.notes))
+        with self._or_not_run("acks"):
+            ledger = read_ledger(project)
+            self._result.warnings.extend(map(str, ledger.malformed))
+            silent = unreasoned(project, ledger.rows, written.notes)
+            self._add("decisions", CODE, "Acks whose reason says nothing", silent)
 
-    def _survey_history(self, project: Project, code: Code) -> None:
+    @contextmanager
+    def _or_not_run(self, *names: str) -> Iterator[None]:
+        """What stops one section does not cost the reader the others."""
         try:
-            pairs = changed_together(project, code)
-        except GitError as error:
-            self._result.not_run.append(NotRun("co-change", str(error)))
-            return
-        self._add("pairs", CODE, "Code that changes together, with nothing that names both", pairs)
-        if project.repository.shallow:
-            self._result.warnings.append(
-                "this clone is shallow, so few changes were seen. Run `git fetch --unshallow`."
-            )
+            yield
+        except RipwireError as error:
+            self._result.not_run.extend(NotRun(name, str(error)) for name in names)
 
-    def _survey_meaning(self) -> str:
-        """Why it could not be done, if so."""
-        settings = self._site.settings
-        if not (self._request.semantic and settings.semantic):
-            return "they were not asked for." if settings.semantic else "'gaps.semantic' is false."
-        if why := model.why_unavailable():
-            return why
-        passages = self._passages()
-        if len(passages) > settings.max_passages:
-            limit = f"the limit of {settings.max_passages}. Raise 'gaps.max_passages', or name a smaller folder"
-            return f"{len(passages)} passages are over {limit} with --only docs."
+    def _survey_meaning(self) -> None:
+        if not self._site.settings.semantic:
+            raise RipwireError("'gaps.semantic' is false.")
+        if why := model.why_unavailable() if self._request.semantic else "they were not asked for.":
+            raise RipwireError(why)
         from ripwire_py.gaps.meaning import Meanings
-        from ripwire_py.semantic.encoder import ModelError
 
-        try:
-            self._add_meaning(Meanings(self._site, passages))
-        except ModelError as error:
-            return str(error)
-        return ""
-
-    def _passages(self) -> list[Passage]:
-        texts = self._vault.texts if self._request.only != CODE else {}
-        written = self._written
-        # The code's docs can only be evidence, and the first embedding of them all is slow.
-        if written and any(s.gaps and (s.name, s.graph) == ("pairs", CODE) for s in self._result.sections):
-            texts = texts | written.docs
-        found = (passage for path, text in texts.items() for passage in paragraphs(path, text))
-        long = (passage for passage in found if count_words(passage.text) >= self._site.settings.passage_words)
-        return [*long, *(written.note_passages if written else ())]
-
-    def _add_meaning(self, meanings: "Meanings") -> None:
-        for section in (section for section in self._result.sections if section.name == "pairs"):
-            pairs = (gap for gap in section.gaps if isinstance(gap, Pair))
-            section.gaps[:] = [meanings.evidence(pair, [*map(self._gist, pair.subjects)]) for pair in pairs]
+        notes = self._vault.texts if self._request.only != CODE else {}
+        with_pairs = [section for section in self._result.sections if section.name == "pairs" and section.gaps]
+        # The other docs can only be evidence for code, and embedding them is slow the first time.
+        written = self._written if any(section.graph == CODE for section in with_pairs) else None
+        texts, more = (notes | written.docs, written.note_passages) if written else (notes, [])
+        meanings = Meanings(self._site, texts, more, self._code)
+        for section in with_pairs:
+            section.gaps[:] = [meanings.with_evidence(gap) for gap in section.gaps if isinstance(gap, Pair)]
         if self._request.only != CODE:
-            topics = meanings.topics(self._vault.texts)
-            self._add("topics", DOCS, "Topics that many notes touch, with no note of their own", topics)
-
-    def _gist(self, subject: str) -> str:
-        """The first that is said of a note or a symbol."""
-        if self._code and subject in self._code.symbols:
-            return self._code.comments(self._code.symbols[subject]).partition("\n\n")[0]
-        text = self._vault.texts.get(subject, "") if self._request.only != CODE else ""
-        return next((passage.text for passage in paragraphs(subject, text)), "")
+            self._add("topics", DOCS, "Topics that many notes touch, with no note of their own", meanings.topics(notes))

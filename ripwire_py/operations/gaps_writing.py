@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cached_property
 
 from ripwire_py.describe.outline import comments_above
 from ripwire_py.gaps.explanations import OTHER_DOCS, Text, sections
@@ -20,24 +21,30 @@ from ripwire_py.rules.library import library
 _FOR_A_TOOL = re.compile(rb"(?:#|//|/\*)\s*(?:noqa|type:|pragma|pylint|nolint|eslint|@ts-|TODO|FIXME)")
 
 
-class Writing(NamedTuple):
-    docs: dict[str, str]
-    notes: list[Text]
-    texts: list[Text]
-    """The notes, the rules and the sections of the docs."""
-    note_passages: list[Passage]
-    warnings: list[str]
+class Writing:
+    """The docs are read only if there is something to look up in them."""
 
+    def __init__(self, site: Site, project: Project) -> None:
+        self._site = site
+        self._project = project
+        book = notebook(project)
+        live = book.live(range(len(book.lines)))
+        self.notes = [Text(s.place.ids, "", " ".join([s.note.text, *s.note.watched])) for s in live]
+        self.note_passages = [Passage(NOTES_FILE, standing.note.line, standing.note.text) for standing in live]
+        self.warnings = book.warnings
 
-def writing(site: Site, project: Project) -> Writing:
-    book = notebook(project)
-    live = book.live(range(len(book.lines)))
-    notes = [Text(standing.place.ids, "", standing.note.text) for standing in live]
-    rules = [Text(tuple(r.targets), r.title, "\n".join(r.lines(full=True))) for r in library(project).select()]
-    docs = read_texts(site, (path for path in site.files([""], (*SUFFIXES, *OTHER_DOCS)) if not is_test(path)), [])
-    parts = (part for path, text in docs.items() for part in sections(path, text, site.settings.index_links))
-    passages = [Passage(NOTES_FILE, standing.note.line, standing.note.text) for standing in live]
-    return Writing(docs, notes, [*notes, *rules, *parts], passages, book.warnings)
+    @cached_property
+    def docs(self) -> dict[str, str]:
+        """Without the plain text files of tests, which are data."""
+        paths = self._site.files([""], (*SUFFIXES, *OTHER_DOCS))
+        return read_texts(self._site, (path for path in paths if not (path.endswith(".txt") and is_test(path))), [])
+
+    def texts(self) -> Iterator[Text]:
+        yield from self.notes
+        for rule in library(self._project).select():
+            yield Text(tuple(rule.targets), rule.title, "\n".join(rule.lines(full=True)))
+        for path, text in self.docs.items():
+            yield from sections(path, text, self._site.settings.index_links)
 
 
 def comments_of(now: Snapshot, symbol: Symbol) -> str:

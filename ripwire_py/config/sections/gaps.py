@@ -44,7 +44,7 @@ class Settings:
     semantic: bool = True
     passage_words: int = 8
     max_passages: int = 20_000
-    evidence_similarity: float = 0.45
+    evidence_similarity: float = 0.35
     topic_similarity: float = 0.75
     topic_notes: int = 4
     centre_similarity: float = 0.55
