@@ -1,14 +1,16 @@
 """Finding a repository, and the questions about it that every subject asks."""
 
 import os
+import subprocess
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ripwire_py.errors import RipwireError
 from ripwire_py.git.objects import FILE_MODE_PREFIX, Objects
-from ripwire_py.git.process import Git, GitError
+from ripwire_py.git.process import Git, GitError, finish, split_records
 
 Entries = dict[str, str | None]
 """Blob ids by path from the top level; None where no regular file is."""
@@ -42,6 +44,7 @@ class Repository:
         """Shared by all worktrees."""
         self.git = Git(top, self._inherited_index())
         self.objects = Objects(self.git, algorithm)
+        self._scan: subprocess.Popen[bytes] | None = None
 
     def _inherited_index(self) -> str | None:
         """`git commit -a` and `git commit PATH` hand their hooks a temporary index, which is what gets committed."""
@@ -82,11 +85,15 @@ class Repository:
         header = self.objects.read(commit).partition(b"\n\n")[0]
         return [line[7:].decode() for line in header.split(b"\n") if line.startswith(b"parent ")]
 
+    def start_status(self) -> "subprocess.Popen[bytes]":
+        options = ("--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+        self._scan = self._scan or self.git.start("status", *options)
+        return self._scan
+
     @cached_property
     def status(self) -> Status:
-        options = ("--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
         status = Status({}, [], [])
-        for record in self.git.records("status", *options):
+        for record in split_records(finish(self.start_status(), "status")):
             _note_status(status, record)
         return status
 
@@ -109,6 +116,21 @@ class Repository:
         listing = b"".join(os.fsencode(path) + b"\0" for path in paths)
         records = self.git.records("check-attr", "-z", "--stdin", *names, stdin=listing) if listing else []
         return zip(records[::3], records[1::3], records[2::3], strict=True)
+
+
+_opened_early: dict[Path, Repository] = {}
+
+
+def open_early(start: Path) -> None:
+    """Set git to scanning the work tree on another core while this process is still importing."""
+    with suppress(RipwireError):  # `open_repository` meets the same error, where it can be explained.
+        repository = Repository(start)
+        repository.start_status()
+        _opened_early[start] = repository
+
+
+def open_repository(start: Path) -> Repository:
+    return _opened_early.pop(start, None) or Repository(start)
 
 
 def _locate(start: Path) -> list[str]:

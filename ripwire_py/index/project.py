@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ripwire_py.config.settings import CONFIG_FILE, CPP_CONFIG_FILE, SETTINGS_FILES, parse_settings
 from ripwire_py.errors import RipwireError
-from ripwire_py.git.repository import ON_DISK, Repository
+from ripwire_py.git.repository import ON_DISK, open_repository
 from ripwire_py.storage.files import read_text
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Project:
 
     def __init__(self, start: str | os.PathLike[str] = ".", *, as_root: bool = False) -> None:
         self.start = Path(start).resolve()
-        self.repository = Repository(self.start)
+        self.repository = open_repository(self.start)
         top = self.repository.top.resolve()
         self.root = self.start if as_root else _find_root(self.start, top)
         self.prefix = "" if self.root == top else f"{self.root.relative_to(top).as_posix()}/"

@@ -25,10 +25,13 @@ class Job(NamedTuple):
 
 def compute(facet: Facet[Any], jobs: Iterable[Job], count: int) -> Iterator[dict[str, Any]]:
     """For each job in order, the wanted facet and every other that was computed on the way, by name."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if count < PARALLEL_FROM or cores < 2:
+    if count < PARALLEL_FROM or cores() < 2:
         return (_run(facet, job) for job in jobs)
-    return _in_parallel(facet, iter(jobs), min(cores, _MAX_WORKERS))
+    return _in_parallel(facet, iter(jobs), min(cores(), _MAX_WORKERS))
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _run(facet: Facet[Any], job: Job) -> dict[str, Any]:

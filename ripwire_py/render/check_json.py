@@ -5,8 +5,8 @@ from typing import Any
 from ripwire_py.findings.catalog import kinds
 from ripwire_py.findings.finding import Finding
 from ripwire_py.operations.check import Report
-from ripwire_py.render.ledger import row_json, standing_json
 from ripwire_py.render.notes import rider_json
+from ripwire_py.render.rows import row_json, standing_json
 from ripwire_py.render.safe import document
 
 _FINDING_FIELDS = ("kind", "symbol", "path", "line", "was", "now", "bar", "origin", "level", "key", "message")

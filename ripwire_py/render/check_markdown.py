@@ -9,8 +9,8 @@ from ripwire_py.findings.catalog import kinds
 from ripwire_py.ledger.row import Row
 from ripwire_py.operations.check import Report
 from ripwire_py.render.check_text import ack_command
-from ripwire_py.render.ledger import row_subject
 from ripwire_py.render.located import Located, described, locate, name_of, outcome, shown
+from ripwire_py.render.rows import row_subject
 from ripwire_py.render.safe import count, plain
 
 # Characters for a main and for a lesser section. Together they stay under the 65,536 of a GitHub comment.

@@ -7,8 +7,8 @@ from ripwire_py.findings.catalog import kinds
 from ripwire_py.findings.finding import Finding
 from ripwire_py.git.base import Base
 from ripwire_py.operations.check import Report
-from ripwire_py.render.ledger import row_subject
 from ripwire_py.render.notes import note_line
+from ripwire_py.render.rows import row_subject
 from ripwire_py.render.safe import command, count, plain, styled
 
 _COLOURS = {"gate": "red", "warn": "yellow", "info": "dim"}

@@ -4,40 +4,15 @@ from collections import Counter
 from typing import Any
 
 from ripwire_py.index.project import LEDGER_FILE
-from ripwire_py.ledger.audit import STALE, Standing
+from ripwire_py.ledger.audit import STALE
 from ripwire_py.ledger.row import Row
 from ripwire_py.operations.ack import Accepted
 from ripwire_py.operations.init import Initialised
 from ripwire_py.operations.tidy import Audit
+from ripwire_py.render.rows import row_json, row_subject, standing_json
 from ripwire_py.render.safe import count, document, plain, styled
 
 _COLOURS = {"live": "green", "unchecked": "dim"} | dict.fromkeys(STALE, "red")
-
-
-def row_subject(row: Row) -> str:
-    return " | ".join(row.targets) or row.tokens.get("p") or f"key {row.key}"
-
-
-def row_json(row: Row) -> dict[str, Any]:
-    return {
-        "kind": row.kind,
-        "key": row.key,
-        "magnitude": row.magnitude,
-        "symbol": " | ".join(row.targets) or None,
-        "reason": row.reason,
-        "until": row.until or None,
-        "scope": list(row.scopes),
-    }
-
-
-def standing_json(standing: Standing) -> dict[str, Any]:
-    return row_json(standing.row) | {
-        "symbol": standing.symbol or None,
-        "now": standing.now,
-        "status": standing.status,
-        "route": standing.placement.route or None,
-        "detail": standing.detail or None,
-    }
 
 
 def accepted_json(accepted: Accepted) -> dict[str, Any]:

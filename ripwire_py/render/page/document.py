@@ -8,13 +8,13 @@ from typing import Any
 
 from ripwire_py.operations.check import Report
 from ripwire_py.operations.report import Overview
-from ripwire_py.render.ledger import row_subject
 from ripwire_py.render.located import outcome, shown
 from ripwire_py.render.page.findings import findings_section
 from ripwire_py.render.page.gaps import gaps_section
 from ripwire_py.render.page.markup import Html, day, h
 from ripwire_py.render.page.records import ledger_section, notes_section
 from ripwire_py.render.page.treemap import spots_section
+from ripwire_py.render.rows import row_subject
 from ripwire_py.render.safe import count, document, plain
 from ripwire_py.version import __version__
 

@@ -3,9 +3,9 @@
 from ripwire_py.ledger.audit import STALE, Standing
 from ripwire_py.notes.status import DEAD, LIVE, NoteStanding
 from ripwire_py.operations.report import Overview
-from ripwire_py.render.ledger import row_subject
 from ripwire_py.render.page.markup import Html, badge, day, h, number, section, symbol, table
 from ripwire_py.render.page.plot import debt_plot
+from ripwire_py.render.rows import row_subject
 from ripwire_py.render.safe import count
 
 _TONES = {"live": "good", "fresh": "good", "unchecked": "plain", "unverified": "plain"}
