@@ -133,3 +133,10 @@ def test_a_small_edit_parses_few_files(repo, monkeypatch, edit):
     kinds = [word for kind in ("dead-code", "api-surface", "error-masking", "placeholder") for word in ("--kind", kind)]
     assert repo.findings(*kinds) == []
     assert 0 < len(parsed) < 12
+
+
+def test_typescript_that_the_grammar_alone_cannot_read(repo):
+    repo.commit()
+    signatures = "interface Get {\n  // one\n  <K extends A>(k: K): B<K>\n  // two\n  <K>(k: K): C\n}\n"
+    repo.write("a.ts", f"export type * from './b'\n{signatures}export const same =\n  <T>(x: T) => x\n")
+    assert repo.json("check", "--kind", "params")["unmeasured"] == []

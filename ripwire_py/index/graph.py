@@ -4,11 +4,10 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ripwire_py.index.names import Names, links_of, within
-from ripwire_py.index.paths import is_test
-from ripwire_py.index.references import NO_CALL, REFERENCES, SELF, SUPER, Mention
+from ripwire_py.index.names import Names, family_of, links_of, within
+from ripwire_py.index.references import INSTANCE, NO_CALL, REFERENCES, SELF, SUPER, Mention
 from ripwire_py.index.resolver import Resolver
 from ripwire_py.index.signatures import misfit
 from ripwire_py.index.snapshot import Snapshot
@@ -120,15 +119,15 @@ class Graph:
     def _guess(self, path: str, mention: Mention) -> list[Symbol]:
         if mention.name in links_of(path).stock_members:
             return []
-        paths = self.names.defining(mention.name, path)
-        members = self._members_named(mention.name, path) if len(paths) <= _MAX_FILES_TO_GUESS else []
+        few = len(self.names.holding(mention.name)) <= _MAX_FILES_TO_GUESS
+        members = self._members_named(mention.name, path) if few else []
         visible = [member for member in members if self._may_see(path, mention, member)]
         if mention.arguments == NO_CALL and mention.receiver != SELF:
             visible = [member for member in visible if member.decorators or member.path == path]
         return visible if len(visible) <= _MAX_GUESSES else []
 
     def _members_named(self, name: str, like: str) -> list[Symbol]:
-        key = name, posixpath.splitext(like)[1]
+        key = name, family_of(like)
         if key not in self._members:
             named = self.names.named(name, self.names.defining(name, like))
             self._members[key] = [symbol for symbol in named if symbol.type == "method"]
@@ -138,8 +137,9 @@ class Graph:
         """Whether a receiver of unknown type could have this member. An instance can travel where its class cannot."""
         if mention.receiver == SELF:
             return self._related(path, mention, member)
-        around = self.names.file(member.path).around(member.parent)
-        if is_test(member.path) and (not is_test(path) or any(holder.is_function for holder in around)):
+        home = self.names.file(member.path)
+        around = home.around(member.parent)
+        if home.is_test and (not self.names.file(path).is_test or any(holder.is_function for holder in around)):
             return path == member.path
         hidden = not member.public and (not around or around[0].public)
         return not hidden or within(links_of(member.path).private_reach, path, member.path)
@@ -156,13 +156,27 @@ class Graph:
         for name, rows in self.names.file(path).references.rows.items():
             if not self.names.may_mean_something(name, path):
                 continue
-            for row, times in Counter(row[1:] for row in rows).items():
-                targets, certainty = self.targets(path, Mention(name, 0, *row))
-                source = f"{path}::{row[0]}" if row[0] else path
-                for pair in ((source, target.id) for target in targets):
-                    counts[pair] += times
+            for holder, targets, certainty in self._meanings(path, name, rows):
+                source = f"{path}::{holder}" if holder else path
+                for pair in ((source, target) for target in targets):
+                    counts[pair] += 1
                     certainties[pair] = SURE if certainties.get(pair) == SURE else certainty
         return (Edge(*pair, uses, certainties[pair]) for pair, uses in counts.items() if pair[0] != pair[1])
+
+    def _meanings(self, path: str, name: str, rows: list[tuple[Any, ...]]) -> Iterator[tuple[str, list[str], str]]:
+        """Holder, target ids and certainty of each mention of a name. What no scope affects is resolved once."""
+        file = self.names.file(path)
+        known: dict[tuple[Any, ...], tuple[list[str], str]] = {}
+        for row in rows:
+            holder, receiver = row[1:3]
+            first = receiver.partition(".")[0].removesuffix(INSTANCE) or name
+            scoped = file.links.implicit_self or receiver in (SELF, SUPER) or first in file.named
+            key = row[1:] if scoped else row[2:]
+            if key not in known:
+                targets, certainty = self.targets(path, Mention(name, *row))
+                known[key] = [target.id for target in targets], certainty
+            if known[key][0]:
+                yield holder, *known[key]
 
     def _uses(self, symbol: Symbol, max_files: int | None) -> Iterator[Use]:
         for path, name in self._spellings(symbol, max_files):

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from ripwire_py.index.extract import FACTS
 from ripwire_py.index.lookup import files_mentioning
+from ripwire_py.index.paths import is_test
 from ripwire_py.index.references import REFERENCES, References
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
@@ -46,8 +47,14 @@ class FileNames:
         self.links = links_of(path)
         self.symbols = snapshot.facts(path).symbols
         self.families: dict[tuple[str, str], list[Symbol]] = {}
+        self.named: dict[str, list[Symbol]] = {}
         for symbol in self.symbols.values():
             self.families.setdefault(symbol.family, []).append(symbol)
+            self.named.setdefault(symbol.name, []).append(symbol)
+
+    @cached_property
+    def is_test(self) -> bool:
+        return is_test(self._path)
 
     @cached_property
     def references(self) -> References:
@@ -118,7 +125,7 @@ class Names:
 
     def named(self, name: str, paths: list[str]) -> list[Symbol]:
         self.snapshot.prepare(FACTS, (path for path in paths if path not in self._files))
-        return [symbol for path in paths for symbol in self.file(path).symbols.values() if symbol.name == name]
+        return [symbol for path in paths for symbol in self.file(path).named.get(name, ())]
 
     def load_all(self) -> list[str]:
         """Read every judged file, after which no search is needed to find a definition."""
@@ -126,7 +133,7 @@ class Names:
         self.snapshot.prepare(REFERENCES, paths)
         self._defining = defaultdict(list)
         for path in paths:
-            for name in {name for _, name in self.file(path).families}:
+            for name in self.file(path).named:
                 self._defining[name].append(path)
         return paths
 

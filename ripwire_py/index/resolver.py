@@ -227,7 +227,7 @@ class Resolver:
         if not is_source(place):
             return [], []
         file = self._names.file(place)
-        if own := [s for s in file.symbols.values() if s.name == name and self._is_free(s)]:
+        if own := list(filter(self._is_free, file.named.get(name, ()))):
             return own, []
         entries = file.exports.get(name) or [entry._replace(name=name) for entry in file.exports.get("*", ())]
         modules = [Module(place, entry.module) for entry in entries if not entry.name]

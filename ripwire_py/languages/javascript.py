@@ -12,6 +12,9 @@ _LAMBDAS = frozenset({"arrow_function", "function_expression", "generator_functi
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _HOLDERS = ("lexical_declaration", "variable_declaration", "ambient_declaration")
 _EXPORT_TARGET = re.compile(r"(?:module\.)?exports\b")
+_TYPE_STAR = re.compile(rb"(?m)^export type \*")
+_GENERIC_SIGNATURE = re.compile(rb"[ \t]+<($|(const )?[A-Z]\w*( extends | =|,|>\())")
+_ENDS_A_TYPE = re.compile(rb"[\w>\]}](?<!=>)$")
 _TYPES = {
     "class": "class",
     "class_declaration": "class",
@@ -158,6 +161,20 @@ def _parameter(node: Node) -> Parameter:
     return Parameter(name, "rest" if rest else "positional", optional or rest, annotation)
 
 
+def _prepare(source: bytes) -> bytes:
+    """Spell out two valid forms that the TypeScript grammar cannot read.
+
+    One is `export type *`. The other is a generic call signature that follows another without a semicolon.
+    """
+    lines, previous = _TYPE_STAR.sub(b"export      *", source).split(b"\n"), b""
+    for number, line in enumerate(lines):
+        if _GENERIC_SIGNATURE.match(line) and _ENDS_A_TYPE.search(previous):
+            lines[number] = b";" + line[1:]
+        code = line.partition(b"//")[0].strip()
+        previous = code if code and not code.startswith((b"/*", b"*")) else previous
+    return b"\n".join(lines)
+
+
 JAVASCRIPT = Language(
     name="javascript",
     grammar=("tree_sitter_javascript", "language"),
@@ -211,8 +228,13 @@ TYPESCRIPT = JAVASCRIPT._replace(
     },
     strings=JAVASCRIPT.strings - {"jsx_text"},
     links=TYPED_LINKS,
+    prepare=_prepare,
 )
 
 TSX = TYPESCRIPT._replace(
-    name="tsx", grammar=("tree_sitter_typescript", "language_tsx"), strings=JAVASCRIPT.strings, links=TSX_LINKS
+    name="tsx",
+    grammar=("tree_sitter_typescript", "language_tsx"),
+    strings=JAVASCRIPT.strings,
+    links=TSX_LINKS,
+    prepare=JAVASCRIPT.prepare,
 )
