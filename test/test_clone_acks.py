@@ -74,6 +74,7 @@ def test_a_further_copy_gates_until_it_is_accepted_too(acked, base):
     assert [(level, len(members)) for _, level, members in clones(acked, "--base", base)] == [("gate", 4)]
     acked.ack("d.py::bill", *CLONES, "--base", base)
     assert clones(acked, "--base", base) == []
+    assert len(acked.rows()) == 1
 
 
 @pytest.mark.parametrize(("content", "status"), [("", "target-gone"), (OTHER, "finding-gone")])
@@ -96,15 +97,29 @@ def test_a_copy_outgrows_its_ack_only_when_more_is_copied(repo):
     assert "outgrew its ack" in finding["message"]
 
 
-@pytest.mark.xfail(reason="healing does not yet choose among equal bodies for a clone")
-def test_equal_members_of_one_name_keep_their_ack_when_one_is_renamed(repo):
-    repo.commit({"a.py": TOTAL})
+@pytest.mark.parametrize("committed", [False, True])
+@pytest.mark.parametrize(("path", "name"), [("b.py", "parse"), ("c.py", "bill"), ("c.py", "parse")])
+def test_it_follows_one_of_two_equal_members_but_not_to_two_places(repo, committed, path, name):
+    repo.commit({"a.py": OTHER})
     repo.git("checkout", "-q", "-b", "topic")
-    repo.write("b.py", TOTAL)
+    repo.write("b.py", OTHER)
     repo.ack("--all")
-    repo.commit()
-    repo.write("b.py", COPY)
+    if committed:
+        repo.commit()
+    repo.remove("b.py")
+    repo.write(path, OTHER.replace("bill", name))
     assert passes(repo)
+    assert statuses(repo) == ["moved"]
+    repo.write("d.py", OTHER)
+    assert len(clones(repo)) == 1
+
+
+def test_one_of_three_equal_members_is_gone_and_not_in_doubt(repo):
+    repo.commit({"a.py": OTHER, "b.py": OTHER, "c.py": OTHER})
+    repo.run("init", "--adopt")
+    repo.remove("c.py")
+    repo.run("tidy")
+    assert " sym=a.py::bill,b.py::bill " in repo.rows()[0]
 
 
 def test_adopting_writes_one_row_for_each_clone(repo):

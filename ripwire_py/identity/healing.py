@@ -1,6 +1,6 @@
 """The one healing pass: does a stored target, of an ack, a note or a rule, still name something, and what?"""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from ripwire_py.identity import keys
@@ -54,6 +54,32 @@ class Healer:
         if healed.state == "gone" and (why := self._blind_spot(target, last, among)):
             return Healed("unchecked", why=why)
         return healed._replace(why="it moved and was rewritten") if trail.end and not healed.id else healed
+
+    def heal_copies(self, targets: Sequence[str], cids: Sequence[str]) -> tuple[Healed, ...]:
+        """Place the members of a clone. They have equals by nature, so each follows the one that came as it went."""
+        places = [self._copy(target) for target in targets]
+        for position, cid in enumerate(cids if len(cids) == len(targets) else ()):
+            # One that moved before it was ever committed has left no trail, only its content id.
+            if places[position].state == "gone" and not self._tracker.follow(targets[position]).sightings:
+                taken = {place.id for place in places}
+                free = [symbol.id for symbol in self._bodies(cid, None, None) if symbol.id not in taken]
+                lost = sum(other == cid and not place.id for other, place in zip(cids, places, strict=True))
+                places[position] = Healed("moved", free[0], BY_CID) if 0 < len(free) <= lost else places[position]
+        return tuple(places)
+
+    def _copy(self, target: str) -> Healed:
+        healed = self.heal(target)
+        met = set()
+        while healed.state in ("ambiguous", "gone") and target not in met:
+            met.add(target)
+            sightings = self._tracker.follow(target).sightings
+            pair = sightings[-1].change.pairing.became(sightings[-1].id) if sightings else None
+            if pair is None or pair.old.shape != pair.new.shape:
+                return Healed("gone")
+            target = pair.new.id
+            if holds(self.now, target):
+                return Healed("moved", target, BY_TOKENS)
+        return healed
 
     def _own(self, target: str, cid: str) -> Healed:
         """Its id exists. But among definitions of one name, one that is added in front shifts the ids of the rest."""

@@ -69,6 +69,11 @@ def cid(snapshot: Snapshot, symbol: Symbol) -> str:
     return content_id(snapshot.text(symbol), symbol.name)
 
 
+def member_cids(snapshot: Snapshot, ids: Iterable[str]) -> str:
+    """The content ids of a clone's members, as its row lists them."""
+    return ",".join(cid(snapshot, symbol) for symbol in map(snapshot.symbol, ids) if symbol)
+
+
 def _cids(source: Source) -> str:
     symbols = file_facts("", source.get(FACTS)).symbols.values()
     return " ".join(content_id(source.bytes[symbol.start : symbol.end], symbol.name) for symbol in symbols)

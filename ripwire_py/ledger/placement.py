@@ -52,6 +52,8 @@ class Placer:
     def place(self, row: Row, among: Collection[str] | None = None) -> Placement:
         if not row.targets:
             return Placement(row, self._by_key(row))
+        if (kind := kinds().get(row.base_kind)) and kind.covers_subsets:
+            return Placement(row, self.healer.heal_copies(row.targets, row.tokens.get("cids", "").split(",")))
         cid = row.cid if len(row.targets) == 1 else ""
         places = tuple(self.healer.heal(target, cid, among) for target in row.targets)
         own = self.now.symbol(places[0].id) if len(places) == 1 and places[0].state == "here" else None

@@ -48,6 +48,8 @@ def _refiled(standing: Standing, now: Snapshot, actions: list[Action]) -> Row:
     # A row from another scoring holds while its cid does, so a fresh cid would accept code that nobody saw.
     if symbol and row.cid and row.ours:
         tokens["cid"] = keys.cid(now, symbol)
+    if kind.covers_subsets:
+        tokens["cids"] = keys.member_cids(now, ids)
     origin = " | ".join(row.targets) or row.key
     actions.append(_action("refiled", standing, f"from {origin}, by {placement.route or 'a member that is gone'}"))
     return row.changed(tokens, key=_key(kind, now, ids))

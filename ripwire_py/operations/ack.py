@@ -93,9 +93,11 @@ def accept(report: Report, verdicts: Iterable[Verdict], request: AckRequest) -> 
         rows: dict[object, list[Row]] = {}
         for row in ledger.rows:
             rows.setdefault(row.identity, []).append(row)
+        clones = {old.targets[0]: old for old in ledger.rows if len(old.targets) > 1}
         for verdict in chosen:
             row = _row(report, verdict.finding, request)
             superseded = {row.identity, *(p.row.identity for p in verdict.placements if _only_about(report, p, row))}
+            superseded |= _smaller_clones(row, clones)
             olds = [old for identity in superseded for old in rows.pop(identity, ())]
             written.append(_succeeding(row, max(olds, key=lambda old: old.magnitude)) if olds else row)
         return [*(row for group in rows.values() for row in group), *written]
@@ -109,6 +111,7 @@ def _row(report: Report, finding: Finding, request: AckRequest) -> Row:
     subject = finding.subject if not finding.members and report.change.after.symbol(finding.symbol) else None
     tokens = {
         "cid": keys.cid(report.change.after, subject) if subject else "",
+        "cids": keys.member_cids(report.change.after, finding.members) if kinds()[finding.kind].covers_subsets else "",
         "by": join(request.scopes),
         "sym": join(finding.targets),
         "m": SCORING_VERSION,
@@ -124,6 +127,13 @@ def _only_about(report: Report, placement: Placement, row: Row) -> bool:
         return False
     others = report.change.after.facts(path_of(row.targets[0])).symbols.values() if not placement.row.targets else ()
     return sum(keys.key(symbol) == placement.row.key for symbol in others) <= 1
+
+
+def _smaller_clones(row: Row, by_first_member: dict[str, Row]) -> set[tuple[str, str, tuple[str, ...]]]:
+    """The row of a clone that gained a copy makes way for the new one."""
+    members = set(row.targets) if kinds()[row.base_kind].covers_subsets else set()
+    olds = filter(None, map(by_first_member.get, members))
+    return {old.identity for old in olds if old.kind == row.kind and members.issuperset(old.targets)}
 
 
 def _succeeding(row: Row, old: Row) -> Row:
