@@ -34,6 +34,7 @@ def page(overview: Overview) -> str:
         h("title", f"{name}: ripwire report"),
         h("link", rel="icon", href="data:,"),
         h("style", style),
+        h("script", script),
     )
     sections = {
         "findings": ("Findings", findings_section(overview.report)),
@@ -50,7 +51,7 @@ def page(overview: Overview) -> str:
         h("button", "◐", id="theme", type="button", aria_label="Switch between light and dark"),
     )
     main = h("main", _header(overview), _notices(overview), *(section for _, section in sections.values()))
-    return f"<!doctype html>\n{h('html', head, h('body', bar, main, h('script', script)), lang='en')}\n"
+    return f"<!doctype html>\n{h('html', head, h('body', bar, main), lang='en')}\n"
 
 
 def _digest(text: str) -> str:

@@ -1,6 +1,7 @@
 // Sorting, filtering and the theme. The page is complete without this script.
 const FIRST_ROWS = 25;
-const filter = document.getElementById("filter");
+const root = document.documentElement;
+let filter;
 const order = new Intl.Collator(undefined, { numeric: true }).compare;
 const typed = () => filter.value.toLowerCase().split(/\s+|::/);
 
@@ -56,23 +57,29 @@ function listing(element) {
   show();
 }
 
-document.querySelectorAll(".listing").forEach(listing);
-
-for (const tile of document.querySelectorAll(".tile")) {
-  const path = tile.dataset.path;
-  tile.addEventListener("click", () => {
+function tile(element) {
+  const path = element.dataset.path;
+  element.addEventListener("click", () => {
     filter.value = filter.value === path ? "" : path;
     filter.dispatchEvent(new Event("input"));
-    tile.scrollIntoView({ block: "nearest" });
+    element.scrollIntoView({ block: "nearest" });
   });
   filter.addEventListener("input", () => {
-    const words = typed();
-    tile.classList.toggle("faded", !words.every((word) => path.toLowerCase().includes(word)));
+    element.classList.toggle("faded", !typed().every((word) => path.toLowerCase().includes(word)));
   });
 }
 
-document.getElementById("theme").addEventListener("click", () => {
-  const root = document.documentElement;
+function switchTheme() {
   const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = dark ? "light" : "dark";
+}
+
+// Laying out thousands of rows takes seconds, so the tables stay hidden until they are cut to their first rows.
+root.classList.add("loading");
+document.addEventListener("DOMContentLoaded", () => {
+  root.classList.remove("loading");
+  filter = document.getElementById("filter");
+  document.querySelectorAll(".listing").forEach(listing);
+  document.querySelectorAll(".tile").forEach(tile);
+  document.getElementById("theme").addEventListener("click", switchTheme);
 });
