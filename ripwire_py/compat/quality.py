@@ -19,7 +19,7 @@ from ripwire_py.operations.check import CheckRequest, Report
 from ripwire_py.render.check_formats import CI_FORMATS, render_report
 from ripwire_py.render.check_text import describe_base, summary
 from ripwire_py.render.ledger import accepted_json, accepted_text
-from ripwire_py.render.located import is_new_surface
+from ripwire_py.render.located import gate_notices, is_new_surface
 from ripwire_py.render.safe import count, dump
 
 _MAX_LISTED = 8
@@ -124,8 +124,6 @@ def _only(words: list[str], visible: list[Verdict], found: Delta) -> list[Verdic
 
 def _remarks(report: Report) -> list[str]:
     """What the C++ tool's XML has no place for, but a reader must not miss."""
-    warnings = dict.fromkeys([*report.project.settings.warnings, *report.warnings])
     unmeasured = (f"not measured in full: {path}: {why}" for path, why in report.unmeasured)
-    loosened = (f"this change loosens {entry.setting}" for entry in report.loosened)
     idle = [] if report.compared or report.verdicts else [summary(report)]
-    return [*warnings, *unmeasured, *loosened, *idle]
+    return [*gate_notices(report), *unmeasured, *idle]
