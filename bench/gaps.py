@@ -3,12 +3,13 @@
     python -m bench.gaps [--notes 1000 10000] [--words 250] [--like VAULT]
 
 The notes are generated: front matter, headings, paragraphs, a list, and 2 to 14 links, of which a few notes get most.
-With --like they are copies of a real vault's. Each run is a new process, and nothing is cached between runs.
+With --like they are copies of a real vault's. Each run is a new process: first with an empty cache, then again.
 """
 
 import argparse
 import itertools
 import json
+import os
 import random
 import subprocess
 import sys
@@ -45,17 +46,21 @@ def copied(count, vault):
     return itertools.islice(copies, count)
 
 
+def run(folder, cache):
+    command = [sys.executable, "-m", "ripwire_py", "gaps", "-C", folder, "--no-semantic", "--format", "json"]
+    wall, used = time.perf_counter(), cpu()
+    done = subprocess.run(command, check=True, capture_output=True, env=os.environ | {"RIPWIRE_CACHE_DIR": cache})
+    return json.loads(done.stdout)["read"], f"{time.perf_counter() - wall:.2f} s ({cpu() - used:.2f} s of CPU)"
+
+
 def measure(notes):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as cache:
         size = 0
         for name, text in notes:
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             size += Path(folder, name).write_text(text)
-        command = [sys.executable, "-m", "ripwire_py", "gaps", "-C", folder, "--no-semantic", "--format", "json"]
-        wall, used = time.perf_counter(), cpu()
-        report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-        times = f"{time.perf_counter() - wall:.2f} s, {cpu() - used:.2f} s of CPU"
-    return f"{report['read']['notes']} notes, {report['read']['links']} links, {size / 1e6:.1f} MB: {times}"
+        (read, cold), (_, warm) = run(folder, cache), run(folder, cache)
+    return f"{read['notes']} notes, {read['links']} links, {size / 1e6:.1f} MB: cold {cold}, warm {warm}"
 
 
 def main():

@@ -3,7 +3,7 @@ import json
 import unicodedata
 
 import pytest
-from gap_support import hub, linking, pair, pairs, targets, vault, write
+from gap_support import LONG, hub, linking, pair, pairs, targets, vault, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -289,3 +289,19 @@ def test_a_latent_topic_goes_when_it_has_a_note(vault, monkeypatch):
     assert vault.json("gaps")["topics"] == []
     vault.write("ripwire.toml", "[gaps]\nmax_passages = 3")
     assert "more passages than the limit of 3" in vault.run("gaps").out
+
+
+def test_the_cache_never_changes_the_answer(vault, tmp_path):
+    write(vault, hub() | {"a.md": MARK})
+    before = vault.json("gaps")
+    [file] = (tmp_path / "cache").glob("markdown-*.sqlite")
+    file.write_bytes(b"damaged" * 1000)
+    assert vault.json("gaps") == before
+    write(vault, {"Hub.md": LONG, "ripwire.toml": '[gaps]\nreason_words = ["we use"]'})
+    assert vault.json("gaps")["totals"] == dict.fromkeys(before["totals"], 0)
+
+
+@given(st.lists(st.sampled_from(["[[a]]", "[[b#c|d]]", "[[", "]]", "[", "]", " #tag", "e", " ", "|"]), max_size=8))
+def test_a_block_with_only_wikilinks_reads_as_any_other(pieces):
+    quick, full = parse(f"x {''.join(pieces)} x"), parse(f"x {''.join(pieces)} `x`")
+    assert (quick.links, quick.words, quick.blocks[0].tags) == (full.links, full.words, full.blocks[0].tags)

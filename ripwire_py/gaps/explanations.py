@@ -16,7 +16,7 @@ OTHER_DOCS = (".rst", ".adoc", ".txt")
 
 _NAME = re.compile(r"[\w$]+")
 _CODE_SPAN = re.compile(r"`+([^`\n]+)`+")
-_DECORATION = re.compile(r"\*\*|^\[![\w-]+\][+-]?| \^[\w-]+$")
+_DECORATION = re.compile(r"\*\*|^\[![\w-]+\][+-]?|\s\^[\w-]+$")
 _SECTION_START = re.compile(
     r"^(?:[^\n]+\n([=~^\"'*#+-])\1{2,}$|=+ \w| *\.\. (?:\w+:)?(?:auto\w+|class|function|method)::)", re.M
 )

@@ -24,6 +24,7 @@ _HREF = re.compile(r"""<a\s[^<>]*?\bhref=["']([^"'<>]+)""", re.I)
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?! |%20)|//")
 _DESTINATION = re.compile(r"\([^\s()]*[./#][^\s()]*\)")
 """After it, `[[1]]` is the text of an ordinary link."""
+_MORE_THAN_WIKILINKS = re.compile(r"[`<\\]|\]\(|!\[")
 _MARKUP = re.compile(r"[\[`<]")
 
 
@@ -63,6 +64,12 @@ def heading_lines(text: str) -> list[int]:
     return [token.map[0] for token in _parser().parse(_split(text)[1]) if token.type == "heading_open" and token.map]
 
 
+def title(text: str) -> str:
+    """The heading that a page starts with, if any."""
+    first = parse(text).blocks[:1]
+    return "".join(block.text for block in first if block.level == 1)
+
+
 def _split(text: str) -> tuple[str, str]:
     """The front matter, and the rest with its lines where they were."""
     front = _FRONT_MATTER.match(text)
@@ -94,9 +101,19 @@ def _level(token: Token) -> int:
 
 
 def _inline(source: str, env: dict[str, Any], links: list[str]) -> tuple[str, list[str]]:
-    """The text and its tags. Most blocks have no link, code or HTML, and need no second parse."""
+    """The text and its tags. Most blocks have no markup but wikilinks, and need no second parse."""
     if not _MARKUP.search(source):
         return source, _TAG.findall(source) if "#" in source else []
+    if "references" not in env and not _MORE_THAN_WIKILINKS.search(source):
+        pieces = _WIKILINK.split(source)
+        links += map(_wiki_target, pieces[1::2])
+        tags = [tag for piece in pieces[::2] for tag in _TAG.findall(piece)] if "#" in source else []
+        pieces[1::2] = (inner.rpartition("|")[2] for inner in pieces[1::2])
+        return "".join(pieces), tags
+    return _parsed_inline(source, env, links)
+
+
+def _parsed_inline(source: str, env: dict[str, Any], links: list[str]) -> tuple[str, list[str]]:
     parts: list[str] = []
     tags: list[str] = []
     for token in _parser().inline.parse(source, _parser(), env, []):

@@ -10,6 +10,7 @@ from ripwire_py.errors import RipwireError
 from ripwire_py.gaps.code import Code
 from ripwire_py.gaps.explanations import paragraphs
 from ripwire_py.gaps.found import Pair, Passage, Topic
+from ripwire_py.gaps.markdown import title
 from ripwire_py.gaps.site import Site
 from ripwire_py.gaps.words import count_words
 from ripwire_py.semantic.encoder import Vectors, load
@@ -24,6 +25,7 @@ class Meanings:
         self._settings = settings = site.settings
         self._cache_folder = site.cache_folder
         self._code = code
+        self._texts = texts
         self._openings: dict[str, str] = {}
         self._passages = list(more)
         for path, text in texts.items():
@@ -48,17 +50,23 @@ class Meanings:
     def with_evidence(self, pair: Pair) -> Pair:
         """A passage is as good as its worse score, so one about a single half cannot qualify.
 
-        Where the halves are alike, all on their common subject is close to both, so the bar rises to their likeness.
+        Where the halves are alike, all on their common subject is close to both. So the bar rises to their
+        likeness, and the passage must also be near each bare title, which is what sets a half apart.
         """
         openings = [self._opening(subject) for subject in pair.subjects]
-        halves = self._embed([f"{title_of(s)}. {text}" for s, text in zip(pair.subjects, openings, strict=True)])
+        titles = [self._title(subject) for subject in pair.subjects]
+        halves = self._embed([f"{name}. {text}" for name, text in zip(titles, openings, strict=True)])
+        named = (self._vectors @ self._embed(titles).T).min(axis=1) >= self._settings.title_similarity
         scores = (self._vectors @ halves.T).min(axis=1)
         bar = max(self._settings.evidence_similarity, float(halves[0] @ halves[1]))
         found: dict[str, Passage] = {}
-        for row in sorted(np.flatnonzero(scores >= bar), key=lambda row: -scores[row]):
+        for row in sorted(np.flatnonzero(named & (scores >= bar)), key=lambda row: -scores[row]):
             if (passage := self._passages[row]).text not in openings:
                 found.setdefault(passage.text, passage._replace(similarity=float(scores[row])))
         return pair._replace(evidence=tuple(found.values())[:_MOST_EVIDENCE])
+
+    def _title(self, subject: str) -> str:
+        return title(self._texts.get(subject, "")) or _as_words(subject)
 
     def _opening(self, subject: str) -> str:
         """The first that is said of a note or a symbol."""
@@ -68,7 +76,7 @@ class Meanings:
 
     def topics(self, notes: Collection[str]) -> list[Topic]:
         """Those that are put in most different words come first."""
-        names = self._embed([*map(title_of, notes)])
+        names = self._embed([*map(self._title, notes)])
         rows = [row for row, passage in enumerate(self._passages) if passage.path in notes]
         found = []
         for cluster in self._clusters(rows):
@@ -96,7 +104,7 @@ class Meanings:
                 yield sorted(best.values())
 
 
-def title_of(subject: str) -> str:
+def _as_words(subject: str) -> str:
     """`cart/tax_rules.md` and `cart.py::TaxRules` as words."""
     path, _, qualname = subject.partition("::")
     return " ".join(_NAME_PART.findall(qualname or posixpath.splitext(posixpath.basename(path))[0]))

@@ -8,9 +8,9 @@ from functools import cached_property
 from ripwire_py.describe.outline import comments_above
 from ripwire_py.gaps.explanations import OTHER_DOCS, Text, sections
 from ripwire_py.gaps.found import Passage
+from ripwire_py.gaps.reading import read_texts
 from ripwire_py.gaps.resolving import SUFFIXES
 from ripwire_py.gaps.site import Site
-from ripwire_py.gaps.vault import read_texts
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.project import NOTES_FILE, Project
 from ripwire_py.index.snapshot import Snapshot

@@ -45,6 +45,7 @@ class Settings:
     passage_words: int = 8
     max_passages: int = 20_000
     evidence_similarity: float = 0.35
+    title_similarity: float = 0.25
     topic_similarity: float = 0.75
     topic_notes: int = 4
     centre_similarity: float = 0.55
@@ -55,6 +56,6 @@ class Settings:
         for name, least in (("min_shared", 1), ("min_co_changes", 1), ("hub_inbound", 1), ("topic_notes", 2)):
             if (value := getattr(self, name)) < least:
                 raise SettingError(f"'gaps.{name}' is {value}. Make it {least} or more.")
-        for name in ("code_share", "evidence_similarity", "topic_similarity", "centre_similarity"):
+        for name in ("code_share", "evidence_similarity", "title_similarity", "topic_similarity", "centre_similarity"):
             if (value := getattr(self, name)) > 1:
                 raise SettingError(f"'gaps.{name}' is {value:g}. Make it a number from 0 to 1.")
