@@ -19,12 +19,12 @@ COSMETIC = [
     ("a.py", PYTHON, PYTHON.replace("(a + b) * MAX", "(\n        (a + b)\n        * MAX\n    )")),
     ("a.py", PYTHON, PYTHON.replace("    if a", '    """Says why."""\n    if a')),
     ("a.py", PYTHON, "\ufeff" + PYTHON.replace("\n", "\r\n")),
-    ("a.cs", SHARP, SHARP.replace("{ int", "\n{\n  // F is.\n  int")),
+    ("a.cs", SHARP, SHARP.replace("{ int", "\n{\n  /// <summary>F</summary>\n  int")),
     ("a.ts", SCRIPT, SCRIPT.replace("'", '"').replace("};", "} /* done */")),
     ("a.go", "package a\nfunc f() { g(1) }\n", "package a\n\n// f is.\nfunc f() {\n\tg(1)\n}\n"),
     ("a.json", '{"a": [1, 2]}', '\ufeff{\r\n  "a": [\r\n    1,\r\n    2\r\n  ]\r\n}'),
     ("a.yml", "a: [x, 2]\nb: !Ref c\n", "# top\na:\n  - 'x'\n  - 2\nb: !Ref c\n"),
-    ("a.toml", "[a]\nb = 'x'\n", '# top\n[a]\nb="x"\n'),
+    ("a.TOML", "[a]\nb = 'x'\n", '# top\n[a]\nb="x"\n'),
     ("a.txt", "one\ntwo", "one\r\ntwo\r\n"),
 ]
 REAL = [

@@ -92,6 +92,12 @@ def test_a_branch_switch_or_rebase_counts_nothing_twice(repo):
     assert counts(repo, "a", "b", "--at", "HEAD~7") == (8, 8)
 
 
+def test_a_replaced_commit_does_not_make_a_fresh_index_differ(repo):
+    record(repo, *together(5, "a", "b"))
+    repo.git("replace", "--graft", "HEAD~1")
+    assert counts(repo, "a", "b") == (5, 5)
+
+
 def test_a_shallow_clone_says_so_and_deepening_it_is_noticed(repo, tmp_path):
     record(repo, *together(15, "a", "b"))
     repo.git("clone", "-q", "--depth", "4", repo.path.as_uri(), tmp_path / "clone")

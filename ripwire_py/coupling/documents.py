@@ -23,7 +23,7 @@ class _Pairs(list[tuple[str, Any]]):
 
 
 def is_document(path: str) -> bool:
-    return path.endswith(_SUFFIXES)
+    return path.lower().endswith(_SUFFIXES)
 
 
 def changed_keys(old: Values | None, new: Values | None) -> list[str] | None:
@@ -40,7 +40,7 @@ def values(path: str, content: bytes | None, depth: int) -> Values | None:
     if content is None or len(content) > MAX_SOURCE_BYTES:
         return None
     try:
-        return _flatten(_parse(path, content), depth)
+        return _flatten(_parse(path.lower(), content), depth)
     except (ValueError, RecursionError):
         return None
 

@@ -32,6 +32,9 @@ class Lessons(NamedTuple):
         return len(self.commits) + self.unread
 
 
+_UNKNOWN = Lessons([], (), 0, False, {})
+
+
 def is_unit(snapshot: Snapshot, symbol: Symbol) -> bool:
     """A class changes whenever one of its methods does, so only the methods take part in rules."""
     members = (other for other in snapshot.facts(symbol.path).symbols.values() if other.parent == symbol.qualname)
@@ -42,13 +45,13 @@ def symbol_rules(coupling: Coupling, symbol: Symbol, floor: float, support: int,
     """For a symbol of the tip with at least `support` changes. `patience` multiplies the budget for companions."""
 
     def compute() -> tuple[Any, ...]:
-        try:
-            found = _search(coupling, symbol, floor, support, patience)
-        except GitError:
-            found = Lessons([], (), 0, False, {})
+        found = _search(coupling, symbol, floor, support, patience)
         return [tuple(rule) for rule in found.rules], *found[1:]
 
-    rules, *rest = coupling.remember((symbol.id, floor, support, patience), compute)
+    try:
+        rules, *rest = coupling.remember((symbol.id, floor, support, patience), compute)
+    except GitError:
+        return _UNKNOWN
     return Lessons([Rule(*rule) for rule in rules], *rest)
 
 
@@ -56,7 +59,7 @@ def _search(coupling: Coupling, symbol: Symbol, floor: float, support: int, pati
     budget, history = coupling.settings.parse_budget_kb * 1000, coupling.history
     # Each change is a version to parse, so in a file this large the budget cannot reach the support.
     if coupling.index.partial or len(coupling.snapshot.source(symbol.path).bytes) * (support - 1) > budget:
-        return Lessons([], (), 0, False, {})
+        return _UNKNOWN
     own, others = Lineage(coupling, budget), Lineage(coupling, budget * patience)
     positions, unread = own.past(symbol)
     recent, enough = coupling.recent(positions), len(positions) >= support

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ripwire_py.git.objects import FILE_MODE_PREFIX
-from ripwire_py.git.process import failure, split_records
+from ripwire_py.git.process import failure, finish, split_records
 from ripwire_py.git.repository import Repository
 
 Parents = Mapping[str, Sequence[str]]
@@ -15,8 +15,8 @@ Parents = Mapping[str, Sequence[str]]
 _BATCH = 250
 _MAX_PROCESSES = 4
 _SIMILAR, _EQUAL = ("-M", "-l400"), ("-M100%",)
-# A partial clone would otherwise download what it lacks, one object at a time.
-_OFFLINE = ("-c", "protocol.allow=never")
+# A partial clone would otherwise download what it lacks, and `git replace` would give one commit two histories.
+_AS_STORED = ("--no-replace-objects", "-c", "protocol.allow=never")
 _PARTIAL = re.compile(rb"^\s*(promisor\s*=\s*true|partialclone\s*=)", re.IGNORECASE | re.MULTILINE)
 
 
@@ -45,14 +45,18 @@ def _git_file(repository: Repository, name: str) -> bytes:
     return b""
 
 
+def _rev_list(repository: Repository, *options: str) -> list[str]:
+    return finish(repository.git.start(*_AS_STORED, "rev-list", *options, "--"), "rev-list").decode().splitlines()
+
+
 def first_parents(repository: Repository, tip: str, limit: int) -> list[str]:
-    return repository.git.run("rev-list", "--first-parent", f"--max-count={limit}", tip, "--").decode().split()
+    return _rev_list(repository, "--first-parent", f"--max-count={limit}", tip)
 
 
 def graph(repository: Repository, tip: str, known: str = "") -> dict[str, list[str]]:
     """The parents of each commit that `tip` has and `known` lacks: newest first, and none after its parent."""
-    listing = repository.git.run("rev-list", "--parents", "--date-order", tip, *([f"^{known}"] if known else []), "--")
-    return {commit: parents for commit, *parents in map(str.split, listing.decode().splitlines())}
+    listing = _rev_list(repository, "--parents", "--date-order", tip, *([f"^{known}"] if known else []))
+    return {commit: parents for commit, *parents in map(str.split, listing)}
 
 
 def landing_order(parents: Parents, tip: str) -> list[str]:
@@ -97,7 +101,7 @@ def _batch(repository: Repository, commits: Sequence[str]) -> list[list[Edit]]:
 
 def _diff(repository: Repository, commits: Sequence[str], renames: tuple[str, ...]) -> list[list[Edit]]:
     options = ("--stdin", "-r", "-z", "--root", "--always", "--no-abbrev", *renames)
-    process = repository.git.start(*_OFFLINE, "diff-tree", *options)
+    process = repository.git.start(*_AS_STORED, "diff-tree", *options)
     output, complaint = process.communicate("".join(f"{commit}\n" for commit in commits).encode())
     found = _parse(iter(split_records(output)))
     if renames == _EQUAL and (process.returncode or len(found) != len(commits)):
