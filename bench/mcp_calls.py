@@ -1,14 +1,17 @@
 """Time warm MCP calls through a real client and a server process.
 
-    python -m bench.mcp_calls CHECKOUT [--rounds 10]
+    python -m bench.mcp_calls CHECKOUT [--rounds 10] [--cpu]
 
 It works in a temporary clone. Each round asks about another symbol and task, so no answer is a repeat, apart from the
 verbs that take no subject. The rounds run once on an unchanging tree, and once with an edit before each round.
+
+With --cpu the server runs in this process, and the figures are CPU time, git's included. Use that on a busy machine.
 """
 
 import argparse
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -21,7 +24,13 @@ import anyio
 from mcp import Client, StdioServerParameters
 
 from ripwire_py.index.paths import is_test
+from ripwire_py.mcp.roots import Roots
+from ripwire_py.mcp.server import build
 from ripwire_py.operations.project import open_project
+
+
+def cpu():
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
 
 
 def subjects(root, count):
@@ -42,30 +51,31 @@ def calls(symbol):
         yield verb, {}
 
 
-async def timed(client, root, symbols, edit):
+async def timed(client, root, symbols, clock, edit):
     times = defaultdict(list)
     for symbol in symbols:
         if edit:
             with open(root / symbol.path, "a") as file:
                 file.write("\n")
         for verb, arguments in calls(symbol):
-            started = time.perf_counter()
+            started = clock()
             result = await client.call_tool(verb, arguments)
-            times[verb].append(1000 * (time.perf_counter() - started))
+            times[verb].append(1000 * (clock() - started))
             assert not result.is_error, result.content
     return times
 
 
-async def run(root, rounds):
+async def run(root, rounds, in_process):
     symbols = subjects(root, 2 * rounds + 2)
     server = StdioServerParameters(
         command=sys.executable, args=["-m", "ripwire_py", "mcp", str(root)], env=dict(os.environ)
     )
-    async with Client(server) as client:
-        first = await timed(client, root, symbols[:1], edit=False)
-        await timed(client, root, symbols[1:2], edit=True)
-        still = await timed(client, root, symbols[2 : rounds + 2], edit=False)
-        edited = await timed(client, root, symbols[rounds + 2 :], edit=True)
+    clock = cpu if in_process else time.perf_counter
+    async with Client(build(Roots([root], as_root=False)) if in_process else server) as client:
+        first = await timed(client, root, symbols[:1], clock, edit=False)
+        await timed(client, root, symbols[1:2], clock, edit=True)
+        still = await timed(client, root, symbols[2 : rounds + 2], clock, edit=False)
+        edited = await timed(client, root, symbols[rounds + 2 :], clock, edit=True)
     print(f"{'ms':26}{'first':>9}{'median':>9}{'worst':>9}{'edited: median':>16}{'worst':>9}")
     for times in (first, still, edited):
         times["all"] = [one for verb in times.values() for one in verb]
@@ -88,9 +98,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("checkout")
     parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--cpu", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        anyio.run(run, clone(options.checkout, folder), options.rounds)
+        anyio.run(run, clone(options.checkout, folder), options.rounds, options.cpu)
 
 
 if __name__ == "__main__":

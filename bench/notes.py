@@ -8,21 +8,16 @@ dangles. The figures are medians of CPU time, git's included.
 
 import argparse
 import random
-import resource
 import statistics
 import tempfile
 
-from bench.mcp_calls import clone
+from bench.mcp_calls import clone, cpu
 from ripwire_py.index.project import NOTES_FILE
 from ripwire_py.notes.book import notebook
 from ripwire_py.notes.freshness import stamp
 from ripwire_py.notes.row import Note
 from ripwire_py.operations.check import CheckRequest, check
 from ripwire_py.operations.project import open_project
-
-
-def cpu():
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
 
 
 def milliseconds(root, work, runs=9):
