@@ -276,14 +276,29 @@ def test_in_ci_the_base_is_the_target_then_the_push_then_the_first_parent(branch
 
 
 @pytest.mark.parametrize(
-    "name", ["sp ace.py", "naïve.py", "new\nline.py", "-dash.py", "a,b%.py", os.fsdecode(b"\xff.py")]
+    "name",
+    [
+        "sp ace.py",
+        "naïve.py",
+        "new\nline.py",
+        "-dash.py",
+        "::error::a::b.py",
+        "##[error].py",
+        "a,b%.py",
+        os.fsdecode(b"\xff.py"),
+    ],
 )
 def test_any_file_name_works(repo, name):
     repo.commit({name: heavy(complexity=18)})
     repo.write(name, heavy(complexity=24))
     assert repo.sizes() == [(f"{name}::parse", "gate", 18, 24)]
-    pasted = next(line for line in repo.run("check").out.splitlines() if "or accept" in line).partition("ripwire")[2]
+    lines = repo.run("check").out.splitlines()
+    assert not any(line.lstrip().startswith("::") or "##[" in line for line in lines)
+    pasted = next(line for line in lines if "or accept" in line).partition("ripwire")[2]
     assert (
         subprocess.run(["bash", "-c", shlex.join(RIPWIRE) + pasted], cwd=repo.path, capture_output=True).returncode == 0
     )
     assert repo.sizes() == []
+    repo.commit()
+    repo.move(name, "plain.py")
+    assert [ack["status"] for ack in repo.json("acks")["acks"]] == ["moved"]

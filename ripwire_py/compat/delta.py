@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 from ripwire_py.compat.xml import compact, element, present
 from ripwire_py.findings.finding import NEW, Finding
 from ripwire_py.identity import keys
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
 from ripwire_py.languages import is_source
 from ripwire_py.ledger.audit import Standing
 from ripwire_py.ledger.file import read_ledger
-from ripwire_py.ledger.ratchet import Verdict, path_of
+from ripwire_py.ledger.ratchet import Verdict
 from ripwire_py.operations.baseline import Sidecar
 from ripwire_py.operations.check import Report
 from ripwire_py.render.located import is_new_surface

@@ -8,10 +8,11 @@ from ripwire_py.compat.flags import Flags
 from ripwire_py.errors import RipwireError
 from ripwire_py.findings.finding import Finding
 from ripwire_py.git.base import BaseChoice
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.project import LEDGER_FILE, Project
 from ripwire_py.languages import is_source
 from ripwire_py.ledger.audit import STALE
-from ripwire_py.ledger.ratchet import Verdict, path_of
+from ripwire_py.ledger.ratchet import Verdict
 from ripwire_py.ledger.row import in_scopes
 from ripwire_py.operations.ack import AckRequest, accept, validated
 from ripwire_py.operations.baseline import BASELINE_FILE, check_against_pin, pin

@@ -6,6 +6,7 @@ from functools import cached_property
 from ripwire_py.coupling.files import Coupling
 from ripwire_py.coupling.rules import Hole
 from ripwire_py.identity.change import Change
+from ripwire_py.index.ids import path_of, qualname_of
 from ripwire_py.index.symbol import Symbol
 
 
@@ -42,7 +43,7 @@ class Search:
     def standing(self, trigger: str, companion: str) -> tuple[int, bool] | None:
         """The magnitude that a hole between these two would have, and whether their rule holds. None if unknown."""
         settings = self.coupling.settings
-        if "::" not in trigger:
+        if not qualname_of(trigger):
             old = self.old_path(trigger)
             count, rules = self.coupling.lessons([old], self.floor)[old]
             return (count, any(rule.companion == self.old_path(companion) for rule in rules)) if count else None
@@ -59,7 +60,7 @@ class Search:
         """The strongest first. A hole between symbols is part of the one between their files, if there is one."""
         found = {(h.rule.trigger, h.rule.companion): h for path in self.checked for h in self._of_file(path)}
         for hole in self._of_symbols():
-            files = hole.rule.trigger.partition("::")[0], hole.rule.companion.partition("::")[0]
+            files = path_of(hole.rule.trigger), path_of(hole.rule.companion)
             if outer := found.get(files):
                 found[files] = outer._replace(symbols=(*outer.symbols, hole.rule))
             else:
@@ -98,7 +99,7 @@ class Search:
 
     def _left_alone(self, old_id: str) -> Symbol | None:
         """The symbol as it is now, unless the change edited or removed it."""
-        path = old_id.partition("::")[0]
+        path = path_of(old_id)
         if path not in self.change.paths:
             return None if path in self._touched else self.change.after.symbol(old_id)
         pair = self.change.pairing.became(old_id)

@@ -5,13 +5,14 @@ from ripwire_py.coupling.files import Coupling, coupling_at
 from ripwire_py.coupling.rules import Rule
 from ripwire_py.coupling.symbols import symbol_rules
 from ripwire_py.git.process import GitError
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.project import Project
 
 
 def usual_companions(project: Project, target: str, top: int = 5) -> list[Rule]:
     """The rules of a file or symbol at HEAD, strongest first. A symbol without any has those of its file."""
     coupling = coupling_at(project, project.repository.head)
-    settings, path = coupling.settings, target.partition("::")[0]
+    settings, path = coupling.settings, path_of(target)
     symbol = coupling.snapshot.symbol(target) if settings.symbols else None
     try:
         rules = symbol_rules(coupling, symbol, LOWEST_FLOOR, settings.symbol_min_support).rules if symbol else []
@@ -19,7 +20,7 @@ def usual_companions(project: Project, target: str, top: int = 5) -> list[Rule]:
             rules = coupling.rules(path, LOWEST_FLOOR)
     except GitError:
         return []
-    return [rule for rule in rules if project.worktree.exists(rule.companion.partition("::")[0])][:top]
+    return [rule for rule in rules if project.worktree.exists(path_of(rule.companion))][:top]
 
 
 def all_rules(coupling: Coupling, floor: float, support: int) -> list[Rule]:

@@ -5,10 +5,10 @@ from collections import defaultdict
 from ripwire_py.errors import RipwireError
 from ripwire_py.identity import keys
 from ripwire_py.identity.trail import holds
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.project import Project
 from ripwire_py.ledger.file import read_ledger
 from ripwire_py.ledger.placement import Placer
-from ripwire_py.ledger.ratchet import path_of
 from ripwire_py.ledger.row import Row, today
 
 

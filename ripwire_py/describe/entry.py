@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ripwire_py.describe import outline
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
 
@@ -23,7 +24,7 @@ class Entry(NamedTuple):
 
     @property
     def path(self) -> str:
-        return self.id.partition("::")[0]
+        return path_of(self.id)
 
     @property
     def sort(self) -> str:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ripwire_py.describe.corpus import with_corpus
 from ripwire_py.index.graph import POSSIBLE, SURE, graph_of
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
@@ -66,7 +67,7 @@ def _rank(snapshot: Snapshot) -> list[Ranked]:
     users: dict[str, int] = defaultdict(int)
     for source, target, uses, certainty in (edge for edge in edges if edge.source in own and edge.target in own):
         doubtful = certainty == POSSIBLE or (certainty != SURE and target in properties)
-        near = source.partition("::")[0] == target.partition("::")[0]
+        near = path_of(source) == path_of(target)
         links[source].append((target, (_DOUBT if doubtful else math.sqrt(uses)) * (_SAME_FILE if near else 1)))
         users[target] += not doubtful
     rank = _page_rank(own, links)

@@ -10,6 +10,7 @@ from ripwire_py.findings.kind import Kind, Reading
 from ripwire_py.findings.touched import touched
 from ripwire_py.identity.change import Change
 from ripwire_py.index.faults import FAULTS, Site
+from ripwire_py.index.ids import path_of, qualname_of
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
@@ -50,7 +51,7 @@ def sites_of(snapshot: Snapshot, paths: list[str], counts: Counts) -> dict[str, 
 def reading(
     counts: Counts, kind: Kind, project: Project, snapshot: Snapshot, targets: tuple[str, ...]
 ) -> Reading | None:
-    paths = list({target.partition("::")[0] for target in targets})
+    paths = list({path_of(target) for target in targets})
     if not all(is_source(path) and snapshot.exists(path) for path in paths):
         return None
     sites = sites_of(snapshot, paths, counts)
@@ -62,7 +63,7 @@ def growths(change: Change, counts: Counts) -> Iterator[Growth]:
     """Each symbol or file that holds more sites than it did, unless they came from elsewhere in the change."""
     files = touched(change)
     now = sites_of(change.after, files.after, counts)
-    holding = {holder.partition("::")[0] for holder in now}
+    holding = {path_of(holder) for holder in now}
     was = _earlier(change, [path for path in files.before if change.renames.get(path, path) in holding], counts)
     if all(len(sites) <= len(was.get(holder, ())) for holder, sites in now.items()):
         return
@@ -80,7 +81,7 @@ def _earlier(change: Change, paths: list[str], counts: Counts) -> dict[str, list
 
 
 def _successor(change: Change, holder: str) -> str:
-    if "::" not in holder:
+    if not qualname_of(holder):
         return change.renames.get(holder, holder)
     pair = change.pairing.became(holder)
     return pair.new.id if pair else f"gone {holder}"

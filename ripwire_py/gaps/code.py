@@ -13,6 +13,7 @@ from ripwire_py.gaps.explanations import Explanations, Text
 from ripwire_py.gaps.found import CODE, USED, Hub, Pair
 from ripwire_py.gaps.words import count_words
 from ripwire_py.index.graph import POSSIBLE, SURE, Edge, graph_of
+from ripwire_py.index.ids import path_of, qualname_of
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.project import Project
 from ripwire_py.index.references import NO_CALL
@@ -51,7 +52,7 @@ class Code:
     def _link(self, edge: Edge, target: Symbol) -> None:
         """Constants, aliases and type variables are left out: they are read at a glance."""
         holder = self.symbols.get(edge.source)
-        ours = holder is not None if "::" in edge.source else self.counts(edge.source)
+        ours = holder is not None if qualname_of(edge.source) else self.counts(edge.source)
         if not ours or not (target.is_function or target.type in CLASS_TYPES):
             return
         source, name = self._node(holder) if holder else edge.source, self._last[target.path, target.family].id
@@ -124,7 +125,7 @@ class Code:
 
 
 def _file(subject: str) -> str:
-    return subject.partition("::")[0]
+    return path_of(subject)
 
 
 def _spread(pair: Pair) -> Pair:

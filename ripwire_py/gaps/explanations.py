@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ripwire_py.gaps.found import Passage
 from ripwire_py.gaps.markdown import PROSE, heading_lines, parse
 from ripwire_py.gaps.resolving import SUFFIXES
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.symbol import Symbol
 
 OTHER_DOCS = (".rst", ".adoc", ".txt")
@@ -42,7 +43,7 @@ class Explanations:
         for number, text in enumerate(self._texts):
             for subject in text.about:
                 self._attached[subject].add(number)
-                self._attached[subject.partition("::")[0]].add(number)
+                self._attached[path_of(subject)].add(number)
             for word in set(_NAME.findall(text.body)):
                 self._having[word].add(number)
             for word in _NAME.findall(text.title):

@@ -13,6 +13,7 @@ from ripwire_py.gaps.found import Pair, Passage, Topic
 from ripwire_py.gaps.markdown import title
 from ripwire_py.gaps.site import Site
 from ripwire_py.gaps.words import count_words
+from ripwire_py.index.ids import split_id
 from ripwire_py.semantic.encoder import Vectors, load
 
 _MOST_EVIDENCE = 3
@@ -106,5 +107,5 @@ class Meanings:
 
 def _as_words(subject: str) -> str:
     """`cart/tax_rules.md` and `cart.py::TaxRules` as words."""
-    path, _, qualname = subject.partition("::")
+    path, qualname = split_id(subject)
     return " ".join(_NAME_PART.findall(qualname or posixpath.splitext(posixpath.basename(path))[0]))

@@ -8,6 +8,7 @@ from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.pairing import SIMILAR_FROM
 from ripwire_py.identity.selectors import plain_qualname
 from ripwire_py.identity.trail import Sighting, Tracker, Trail, carried, holds
+from ripwire_py.index.ids import qualname_of, split_id
 from ripwire_py.index.lookup import files_mentioning, lookup, symbols_shaped
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
@@ -43,11 +44,11 @@ class Healer:
         search, and then `gone` means no more than "not there".
         """
         if holds(self.now, target):
-            return self._own(target, cid) if "::" in target else Healed("here", target)
+            return self._own(target, cid) if qualname_of(target) else Healed("here", target)
         trail = self._tracker.follow(target)
         if trail.end and not self._rewritten(trail):
             return Healed("moved", trail.end, trail.route)
-        if "::" not in target:
+        if not qualname_of(target):
             return Healed("gone")
         last = trail.sightings[-1] if trail.sightings and not trail.end else None
         healed = self.by_body(cid, last, among)
@@ -147,7 +148,7 @@ class Healer:
 
     def _blind_spot(self, target: str, last: Sighting | None, among: Collection[str] | None) -> str:
         """Why the target may still exist where it cannot be measured, if so."""
-        path, _, qualname = (last.id if last else target).partition("::")
+        path, qualname = split_id(last.id if last else target)
         suspects = [path, (last and last.change.renamed(path)) or path]
         if last and among is None:
             name = plain_qualname(qualname).rpartition("::")[2]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ripwire_py.git import history
 from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.pairing import RENAMED_CLASS, RENAMED_FILE, SAME_ID, Pair
+from ripwire_py.index.ids import path_of, qualname_of
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.tokens import replace_word, shape
@@ -30,7 +31,7 @@ class Trail(NamedTuple):
 
 def holds(snapshot: Snapshot, target: str) -> bool:
     """Whether a symbol id or a file path names something in the snapshot."""
-    return snapshot.symbol(target) is not None if "::" in target else snapshot.exists(target)
+    return snapshot.symbol(target) is not None if qualname_of(target) else snapshot.exists(target)
 
 
 class Tracker:
@@ -65,13 +66,13 @@ class Tracker:
 
     def _known_removal(self, target: str) -> Change | None:
         """One commit often moves many files; trying those already met saves a history walk for each file."""
-        path = target.partition("::")[0]
+        path = path_of(target)
         if self._project.at(self._now.commit).exists(path):
             return None
         return next((c for c in self._removals if not c.after.exists(path) and holds(c.before, target)), None)
 
     def _search_history(self, target: str) -> Change | None:
-        project, path = self._project, target.partition("::")[0]
+        project, path = self._project, path_of(target)
         if self._now.commit and path not in self._edits:
             self._edits[path] = history.edits(project.repository, self._now.commit, project.prefix + path)
         for parent, commit in self._edits.get(path, []):
@@ -85,7 +86,7 @@ class Tracker:
 
 def carried(change: Change, target: str) -> tuple[str, str]:
     """The id that a renamed file or class gave the target in this change, and which of the two did."""
-    if "::" not in target:
+    if not qualname_of(target):
         return change.renamed(target) or "", RENAMED_FILE
     pair = change.pairing.became(target)
     if pair is None or not pair.sure:

@@ -10,6 +10,7 @@ from ripwire_py import progress
 from ripwire_py.git.repository import ON_DISK, Repository
 from ripwire_py.index import tokens, workers
 from ripwire_py.index.extract import FACTS, file_facts
+from ripwire_py.index.ids import split_id
 from ripwire_py.index.skips import Skips
 from ripwire_py.index.source import MAX_SOURCE_BYTES, Facet, Source
 from ripwire_py.index.store import Store
@@ -171,7 +172,7 @@ class Snapshot:
         return self._facts[path]
 
     def symbol(self, symbol_id: str) -> Symbol | None:
-        path, _, qualname = symbol_id.partition("::")
+        path, qualname = split_id(symbol_id)
         return self.facts(path).symbols.get(qualname)
 
     def symbols(self, paths: Iterable[str]) -> list[Symbol]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from ripwire_py.findings.catalog import kinds
 from ripwire_py.findings.kind import Reading
 from ripwire_py.identity import keys
+from ripwire_py.index.ids import path_of, qualname_of
 from ripwire_py.index.project import Project
 from ripwire_py.ledger.placement import Placement, Placer
-from ripwire_py.ledger.ratchet import path_of
 from ripwire_py.ledger.row import Row, today
 
 STALE = ("expired", "target-gone", "finding-gone")
@@ -39,7 +39,7 @@ def assess(project: Project, placer: Placer, placement: Placement) -> Standing:
         return Standing(placement, "unchecked", detail=placement.doubt if kind else "its kind is unknown here")
     if len(ids) < (2 if kind.covers_subsets else max(1, len(row.targets))):
         return Standing(placement, "target-gone", detail=next((p.why for p in placement.places if p.why), ""))
-    if obstacle := next(filter(None, (placer.healer.obstacle(path_of(t)) for t in ids if "::" in t)), ""):
+    if obstacle := next(filter(None, (placer.healer.obstacle(path_of(t)) for t in ids if qualname_of(t))), ""):
         return _unmeasured(placement, obstacle)
     reading = kind.read(kind, project, placer.now, ids) if kind.read else None
     if reading is None:

@@ -13,6 +13,7 @@ from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.healing import Healed
 from ripwire_py.identity.selectors import plain_qualname
 from ripwire_py.identity.trail import holds
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.project import Project
 from ripwire_py.ledger.placement import Placement, Placer
 from ripwire_py.ledger.row import Row, today
@@ -26,10 +27,6 @@ class Verdict(NamedTuple):
     placements: tuple[Placement, ...] = ()
     """The rows about it, whether or not they hold."""
     covered_by: Placement | None = None
-
-
-def path_of(target: str) -> str:
-    return target.partition("::")[0]
 
 
 class Ratchet:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from ripwire_py.errors import RipwireError
 from ripwire_py.identity import keys
+from ripwire_py.index.ids import path_of, qualname_of
 from ripwire_py.index.project import NOTES_FILE, Project
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
@@ -59,7 +60,7 @@ class Notebook:
         wanted = list(targets)
         by_file = defaultdict(set)
         for target in (target for target in wanted if self.lines and target not in self._answers):
-            by_file[target.partition("::")[0]].add(target)
+            by_file[path_of(target)].add(target)
         for path, asked in by_file.items():
             try:
                 self._answers |= self._in_file(path, asked)
@@ -138,14 +139,14 @@ class Notebook:
 
     @cached_property
     def _paths(self) -> _Column:
-        written = [target.partition("::")[0] for target in self._targets]
+        written = [path_of(target) for target in self._targets]
         odd = (path for path in set(written) if path[:1] in "./ " or path[-1] in "/ " or "\\" in path)
         normal = {path: self._assessor.locator.normal(path) for path in odd}
         return _Column([*map(normal.get, written, written)])
 
     @cached_property
     def _qualnames(self) -> _Column:
-        return _Column([target.partition("::")[2] for target in self._targets])
+        return _Column([qualname_of(target) for target in self._targets])
 
     @cached_property
     def _cids(self) -> _Column:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ripwire_py.identity.healing import Healed, Healer
 from ripwire_py.identity.selectors import plain_qualname
 from ripwire_py.identity.trail import holds
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.lookup import files_mentioning
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
@@ -76,7 +77,7 @@ class Locator:
         return healed
 
     def _heal(self, target: str, cid: str, among: Collection[str] | None) -> Healed:
-        if holds(self.past.head, target) or self._healer.obstacle(target.partition("::")[0]):
+        if holds(self.past.head, target) or self._healer.obstacle(path_of(target)):
             return self._healer.heal(target, cid, among)
         committed = self.past.heal(target, cid, among)
         if committed.id and holds(self.now, committed.id):

@@ -8,11 +8,12 @@ from ripwire_py.findings.catalog import kinds
 from ripwire_py.findings.finding import Finding
 from ripwire_py.identity import keys
 from ripwire_py.identity.selectors import select
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import Project
 from ripwire_py.ledger.file import Ledger, update_ledger
 from ripwire_py.ledger.placement import Placement
-from ripwire_py.ledger.ratchet import Verdict, path_of
+from ripwire_py.ledger.ratchet import Verdict
 from ripwire_py.ledger.row import SCORING_VERSION, Row, in_scopes, is_date, join, today, with_prior
 from ripwire_py.operations.check import CheckRequest, Report, check
 from ripwire_py.storage.files import one_line

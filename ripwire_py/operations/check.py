@@ -9,13 +9,14 @@ from ripwire_py.findings.finding import Finding
 from ripwire_py.findings.kind import Comparison
 from ripwire_py.git.base import Base, BaseChoice, choose_base
 from ripwire_py.identity.change import Change, change_between
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import LEDGER_FILE, Project
 from ripwire_py.languages import is_source
 from ripwire_py.ledger.audit import STALE, Standing, assess
 from ripwire_py.ledger.file import Ledger, read_ledger
 from ripwire_py.ledger.placement import Placement
-from ripwire_py.ledger.ratchet import Ratchet, Verdict, path_of
+from ripwire_py.ledger.ratchet import Ratchet, Verdict
 from ripwire_py.ledger.review import Raised, review
 from ripwire_py.ledger.row import Row, today
 from ripwire_py.notes.book import notebook

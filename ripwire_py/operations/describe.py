@@ -16,6 +16,7 @@ from ripwire_py.errors import RipwireError
 from ripwire_py.git.base import BaseChoice
 from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.selectors import AmbiguousSelectorError, UnknownSelectorError, select
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import Project
 from ripwire_py.index.symbol import Symbol
@@ -48,7 +49,7 @@ def map_(project: Project, budget: Budget, paths: tuple[str, ...] = (), page: Pa
     wanted = places(project, paths, now)
     ranked = ranking(project)
     if all(wanted):
-        ranked = [row for row in ranked if any(is_under(row[0].partition("::")[0], place) for place in wanted)]
+        ranked = [row for row in ranked if any(is_under(path_of(row[0]), place) for place in wanted)]
     window = page or Page(max(_MAP_CANDIDATES, budget.tokens // _TOKENS_PER_LINE))
     rows = sorted(enumerate(ranked[window.offset : window.end], window.offset), key=lambda entry: entry[1])
     # File by file, so that each is read once.

@@ -16,6 +16,7 @@ from ripwire_py.gaps.found import CODE, DOCS, Gap, NotRun, Pair, Section
 from ripwire_py.gaps.site import Site, plain_site, site_of
 from ripwire_py.gaps.vault import Vault
 from ripwire_py.git.repository import NotARepositoryError
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import Project
 from ripwire_py.ledger.file import read_ledger
@@ -110,7 +111,7 @@ class _Survey:
         self._result.sections.append(Section(name, graph, title, wanted[: top or None], len(wanted)))
 
     def _is_wanted(self, subject: str) -> bool:
-        return any(is_under(subject.partition("::")[0], place) for place in self._places)
+        return any(is_under(path_of(subject), place) for place in self._places)
 
     def _survey_docs(self) -> None:
         vault = self._vault

@@ -14,6 +14,7 @@ from ripwire_py.coupling.usual import all_rules
 from ripwire_py.errors import RipwireError
 from ripwire_py.identity.change import change_between
 from ripwire_py.identity.selectors import select
+from ripwire_py.index.ids import qualname_of
 from ripwire_py.index.project import Project
 from ripwire_py.index.symbol import Symbol
 
@@ -70,7 +71,7 @@ def is_rule(coupling: Coupling, rule: Rule) -> bool:
 
 
 def _support(coupling: Coupling, target: str) -> int:
-    return coupling.settings.symbol_min_support if "::" in target else coupling.settings.min_support
+    return coupling.settings.symbol_min_support if qualname_of(target) else coupling.settings.min_support
 
 
 def _target(coupling: Coupling, selector: str) -> Symbol | str:

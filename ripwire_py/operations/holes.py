@@ -13,6 +13,7 @@ from ripwire_py.findings.kind import Comparison
 from ripwire_py.findings.kinds.companions import finding_of
 from ripwire_py.git.base import Base, BaseChoice
 from ripwire_py.identity.change import Change
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import Project
 from ripwire_py.ledger.file import read_ledger
@@ -113,7 +114,7 @@ class _Judge(NamedTuple):
 
     def _is_ours(self, hole: Hole) -> bool:
         """What a merge in progress brings in is not this change's doing."""
-        path, project = hole.rule.trigger.partition("::")[0], self.comparison.project
+        path, project = path_of(hole.rule.trigger), self.comparison.project
         return all(project.at(tip).blob(path) != self.comparison.change.after.blob(path) for tip in self.base.incoming)
 
     def _judged(self, hole: Hole) -> Judged:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ripwire_py.errors import RipwireError
 from ripwire_py.identity.selectors import UnknownSelectorError, select
 from ripwire_py.index.extract import FACTS
+from ripwire_py.index.ids import path_of, qualname_of
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import NOTES_FILE, Project
 from ripwire_py.ledger.row import is_date, today
@@ -118,7 +119,7 @@ def prune_notes(project: Project, *, dry_run: bool = False) -> Notes:
 
 def standings(project: Project, notes: list[Note], others: Iterable[Note] = ()) -> list[NoteStanding]:
     now = project.worktree
-    now.prepare(FACTS, now.judged({note.target.partition("::")[0] for note in notes if "::" in note.target}))
+    now.prepare(FACTS, now.judged({path_of(note.target) for note in notes if qualname_of(note.target)}))
     return Assessor(project, now).standings(notes, successors_of([*notes, *others]))
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ripwire_py.identity import keys
 from ripwire_py.identity.healing import Healed, Healer
+from ripwire_py.index.ids import qualname_of
 from ripwire_py.index.project import Project
 from ripwire_py.ledger.tidying import Action
 from ripwire_py.rules.library import library
@@ -83,7 +84,7 @@ def _places(project: Project, targets: set[tuple[str, str]]) -> dict[tuple[str, 
     if not targets:
         return {}
     healer = Healer(project, project.worktree)
-    present = {name for name, _ in targets if "::" not in name and (project.root / name).exists()}
+    present = {name for name, _ in targets if not qualname_of(name) and (project.root / name).exists()}
     return {(name, cid): Healed("here", name) if name in present else healer.heal(name, cid) for name, cid in targets}
 
 

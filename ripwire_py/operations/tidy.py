@@ -5,11 +5,11 @@ from typing import NamedTuple
 from ripwire_py.errors import RipwireError
 from ripwire_py.findings.catalog import kinds
 from ripwire_py.index.extract import FACTS
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.project import LEDGER_FILE, Project
 from ripwire_py.ledger.audit import Standing, assess
 from ripwire_py.ledger.file import Ledger, read_ledger
 from ripwire_py.ledger.placement import Placer
-from ripwire_py.ledger.ratchet import path_of
 from ripwire_py.ledger.row import Row
 from ripwire_py.ledger.tidying import Action, tidied
 from ripwire_py.operations.check import CheckRequest, check

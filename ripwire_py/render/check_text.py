@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ripwire_py.findings.catalog import kinds
 from ripwire_py.findings.finding import Finding
 from ripwire_py.git.base import Base
+from ripwire_py.index.ids import qualname_of
 from ripwire_py.operations.check import Report
 from ripwire_py.render.notes import note_line
 from ripwire_py.render.rows import row_subject
@@ -67,7 +68,7 @@ def ack_command(report: Report, finding: Finding) -> str:
 
 
 def _headline(finding: Finding) -> str:
-    name = finding.symbol.partition("::")[2]
+    name = qualname_of(finding.symbol)
     parts = (styled(f"{finding.path}:{finding.line}", "bold"), styled(finding.level, _COLOURS[finding.level]))
     return f"{'  '.join(parts)}  {plain(f'{name}: ' if name else '')}{plain(_size(finding))}"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ripwire_py.gaps.found import CHANGED, CODE, DOCS, LINKED, Decision, Gap, Hub, Pair, Passage, Section, Topic
+from ripwire_py.index.ids import qualname_of
 from ripwire_py.operations.gaps import Gaps
 from ripwire_py.render.safe import command, count, document, plain, styled
 
@@ -69,7 +70,7 @@ def closing_command(result: Gaps, gap: Gap) -> str:
     else:
         text = f"The {gap.kind} finding stays because REASON"
     site, target = result.site, gap.subjects[0]
-    if "::" not in target:
+    if not qualname_of(target):
         target = os.path.relpath(site.root / target, site.start)
     start = () if site.start == site.start.cwd() else ("-C", os.path.relpath(site.start))
     return command(["ripwire", *start, "note", "add", f"./{target}" if target.startswith("-") else target, text])

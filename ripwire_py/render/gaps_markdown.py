@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ripwire_py.gaps.found import DOCS, Section
+from ripwire_py.index.ids import path_of
 from ripwire_py.operations.gaps import Gaps
 from ripwire_py.render.check_markdown import escaped
 from ripwire_py.render.gaps import CAUTION, entry, heading, remarks, summary
@@ -18,7 +19,7 @@ def gaps_markdown(result: Gaps, file: Path) -> str:
 
 def _section(result: Gaps, section: Section, folder: Path) -> Iterator[str]:
     def link(subject: str) -> str:
-        path = os.path.relpath(result.site.root / subject.partition("::")[0], folder)
+        path = os.path.relpath(result.site.root / path_of(subject), folder)
         return f"[{_text(subject)}]({quote(os.fsencode(path))})"
 
     yield f"## {heading(section)}\n"

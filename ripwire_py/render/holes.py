@@ -6,6 +6,7 @@ from typing import Any
 
 from ripwire_py.coupling.rules import COSMETIC, KEYS, MUTED, Rule
 from ripwire_py.findings.kinds.companions import MISSING_COMPANION
+from ripwire_py.index.ids import path_of, qualname_of
 from ripwire_py.operations.holes import Holes, Judged
 from ripwire_py.render import evidence
 from ripwire_py.render.check_text import describe_base
@@ -28,7 +29,7 @@ def hole_lines(result: Holes, judged: Judged) -> Iterator[str]:
     yield f"    It did in {record(rule)} changes (confidence {score(rule.confidence)}), as in:"
     yield from evidence.commit_lines(result.coupling, rule.commits[: result.coupling.settings.examples])
     for inner in hole.symbols:
-        names = (target.partition("::")[2] for target in (inner.companion, inner.trigger))
+        names = (qualname_of(target) for target in (inner.companion, inner.trigger))
         yield plain(f"    {' goes with '.join(names)}: {record(inner)} (confidence {score(inner.confidence)})")
     if hole.keys:
         yield plain(f"    Keys edited: {_keys(judged)}")
@@ -62,7 +63,7 @@ def mute_command(result: Holes, judged: Judged) -> str:
         return ""
     choice, start, target = result.request.base, result.coupling.project.start, judged.hole.rule.companion
     words = ["ripwire", *(() if start == start.cwd() else ("-C", os.path.relpath(start))), "ack"]
-    if "::" not in target:
+    if not qualname_of(target):
         target = os.path.relpath(result.coupling.project.root / target, start)
     words += [f"./{target}" if target.startswith("-") else target, "--kind", MISSING_COMPANION.name]
     words += ["--base", choice.ref] if choice.ref else ["--range", choice.range] if choice.range else []
@@ -110,7 +111,7 @@ def _entries(result: Holes, judged: Judged) -> Iterator[dict[str, Any]]:
         return {
             "trigger": rule.trigger,
             "hole": rule.companion,
-            "path": rule.companion.partition("::")[0],
+            "path": path_of(rule.companion),
             "line": symbol.line if symbol else None,
             **evidence.counts_json(rule),
             "commits": evidence.examples_json(result.coupling, rule),

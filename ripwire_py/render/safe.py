@@ -11,12 +11,14 @@ SCHEMA = 1
 
 # Controls, line separators, overrides of the writing direction, and the stand-ins for bytes that are not UTF-8.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_RUNNER_COMMAND = re.compile(r"^\s*::|##(?:vso)?\[")
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "33", "cyan": "36"}
 
 
 def plain(text: object) -> str:
-    """One line in which nothing can move the cursor or start another line."""
-    return _ACTIVE.sub(lambda match: match[0].encode("unicode_escape").decode(), str(text))
+    """One line in which nothing can move the cursor, start another line, or command the CI runner that logs it."""
+    inert = _ACTIVE.sub(lambda match: match[0].encode("unicode_escape").decode(), str(text))
+    return _RUNNER_COMMAND.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", inert)
 
 
 def styled(text: object, style: str) -> str:
@@ -30,9 +32,9 @@ def command(words: Iterable[str]) -> str:
 
 
 def _quote(word: str) -> str:
-    if not _ACTIVE.search(word):
+    if not (_ACTIVE.search(word) or "##" in word):
         return shlex.quote(word)
-    safe = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\x{byte:02x}" for byte in os.fsencode(word))
+    safe = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\#" else f"\\x{byte:02x}" for byte in os.fsencode(word))
     return f"$'{''.join(safe)}'"
 
 

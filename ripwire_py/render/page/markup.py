@@ -4,6 +4,7 @@ import datetime
 import html
 from collections.abc import Iterable
 
+from ripwire_py.index.ids import split_id
 from ripwire_py.render.safe import plain
 
 _VOID = ("meta", "link", "input")
@@ -57,7 +58,7 @@ def badge(word: str, tone: str) -> Html:
 
 def symbol(symbol_id: str, line: int | None = None) -> Html:
     """A name over its file, or a path alone."""
-    path, _, name = symbol_id.partition("::")
+    path, name = split_id(symbol_id)
     place = f"{path}:{line}" if line else path
     return h(
         "div.symbol",
