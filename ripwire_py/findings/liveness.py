@@ -1,11 +1,10 @@
 """Whether anything uses a symbol. Every doubt counts as a use."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 
 from ripwire_py.findings.entries import is_entry, should_be_used
+from ripwire_py.findings.unparsed import Unparsed
 from ripwire_py.index.graph import FEW_FILES, graph_of
 from ripwire_py.index.lookup import files_mentioning
 from ripwire_py.index.names import family_of, links_of, within
@@ -13,13 +12,10 @@ from ripwire_py.index.outside import PROSE, Outside
 from ripwire_py.index.references import Mention
 from ripwire_py.index.resolver import Lineage
 from ripwire_py.index.snapshot import Snapshot
-from ripwire_py.index.symbol import Span, Symbol
+from ripwire_py.index.symbol import Symbol
 from ripwire_py.index.tokens import replace_word
 from ripwire_py.languages.links import Import, Links, Reach, matches
 from ripwire_py.languages.spec import CLASS_TYPES
-
-_PREFIX = re.compile(rb"""["'`:]([A-Za-z_]\w{2,})(?:["'`]\s*[+.]|[$#]?\{|%s)""")
-_SUFFIX = re.compile(rb"""(?:\}|%s|\+\s*["'`])(\w{3,})["'`]""")
 
 
 class Liveness:
@@ -28,7 +24,7 @@ class Liveness:
         self._graph = graph_of(snapshot)
         self._names = self._graph.names
         self._resolver = self._graph.resolver
-        self._affixes: dict[str, tuple[tuple[bytes, ...], tuple[bytes, ...], bool]] = {}
+        self._texts: dict[str, Unparsed] = {}
 
     def is_dead(self, symbol: Symbol, *, had_use: bool) -> bool | None:
         """None if too many files mention its name to find out. What was used here is not dead for being exported."""
@@ -50,7 +46,7 @@ class Liveness:
             return "folder" if file.links.reach == "folder" else "file"
         escapes = symbol.type == "method" and bool(holders) and not holders[0].public and file.links.reach == "file"
         # A file that neither imports nor exports may be a script, whose names are global.
-        script = file.links.reach == "file" and not (file.imports or any(s.public for s in file.symbols.values()))
+        script = file.links.reach == "file" and not (file.imports or file.has_public)
         return "project" if symbol.public or escapes or script else file.links.private_reach
 
     def _others(self, symbol: Symbol) -> list[str]:
@@ -65,7 +61,7 @@ class Liveness:
 
     def _uses(self, path: str, symbol: Symbol) -> bool:
         file = self._names.file(path)
-        if self._snapshot.facts(path).problem or self._has_namesake(path, symbol) or self._is_hidden(path, symbol):
+        if self._snapshot.facts(path).problem or self._has_namesake(path, symbol):
             return True
         entries = [e for e in file.imports if e.name == symbol.name or (e.name == "default" and e.module)]
         entries = [e for e in entries if e.module and self._may_import(path, e, symbol)]
@@ -73,12 +69,7 @@ class Liveness:
             return True
         spellings = {symbol.name, *(entry.alias for entry in entries)}
         mentions = (mention for name in spellings for mention in file.references.of(name))
-        return any(self._may_mean(path, mention, symbol) for mention in mentions) or self._quotes(path, symbol)
-
-    def _is_hidden(self, path: str, symbol: Symbol) -> bool:
-        """Whether its name stands where the grammar does not look, as in the body of a macro."""
-        source, name = self._snapshot.source(path), symbol.name.encode()
-        return source.language.prepare(source.bytes).count(name) < source.bytes.count(name)
+        return any(self._may_mean(path, mention, symbol) for mention in mentions) or self._text(path).names(symbol)
 
     def _may_be_a_variable(self, symbol: Symbol) -> bool:
         """A local function can be one value of a variable, whose uses are not indexed."""
@@ -96,7 +87,7 @@ class Liveness:
     def _has_namesake(self, path: str, symbol: Symbol) -> bool:
         """A method that another class has too is part of a protocol; a local function may replace an outer one."""
         file = self._names.file(path)
-        others = [s for s in file.symbols.values() if s.name == symbol.name and not _among(symbol, [s])]
+        others = [s for s in file.named.get(symbol.name, ()) if not _among(symbol, [s])]
         if symbol.type == "method":
             # Only the declaration of a member says that it is an override.
             declared = (s for s in file.families.get(symbol.family, ()) if s.body_start == s.end)
@@ -111,18 +102,6 @@ class Liveness:
         found = self._resolver.resolve(path, mention.holder, mention.receiver, mention.name)
         return not found or _among(symbol, found) or (symbol.type == "method" and found[0].type == "method")
 
-    def _quotes(self, path: str, symbol: Symbol) -> bool:
-        """Whether a string names it, as a dotted path, a key or in a template, and not as a word in a sentence."""
-        content, facts = self._snapshot.source(path).bytes, self._snapshot.facts(path)
-        for found in re.finditer(rb"(?<![\w/-])%s(?![\w/-])" % re.escape(symbol.name.encode()), content):
-            start, end = found.span()
-            own = path == symbol.path and symbol.start <= start < symbol.end
-            if not own and _covers(facts.strings, start) and not _covers(facts.comments, start):
-                before, after = content[max(0, start - 2) : start], content[end : end + 2]
-                if not (re.fullmatch(rb"\w ", before) or re.fullmatch(rb" \w", after)) or before.endswith(b"."):
-                    return True
-        return False
-
     def _is_dispatched(self, symbol: Symbol) -> bool:
         """Whether a base class from elsewhere may call it, or its name may be computed."""
         owner = self._resolver.owner(symbol) if symbol.type == "method" else None
@@ -132,17 +111,12 @@ class Liveness:
         if lineage and not sealed and _is_framed(lineage, links):
             return True
         paths = {symbol.path, *(kind.path for kind in (lineage.classes if lineage else ()))}
-        name = symbol.name.encode()
-        found, exposed = map(self._computed_names, paths), not name.startswith(b"_")
-        return any(name.startswith(pre) or name.endswith(post) or (free and exposed) for pre, post, free in found)
+        return any(self._text(path).may_build(symbol) for path in paths)
 
-    def _computed_names(self, path: str) -> tuple[tuple[bytes, ...], tuple[bytes, ...], bool]:
-        """The starts and ends of names that a file may build, and whether it looks up names that it was given."""
-        if path not in self._affixes:
-            content = self._snapshot.source(path).bytes
-            reflects = matches(links_of(path).reflection, content.decode(errors="replace"))
-            self._affixes[path] = tuple(_PREFIX.findall(content)), tuple(_SUFFIX.findall(content)), reflects
-        return self._affixes[path]
+    def _text(self, path: str) -> Unparsed:
+        if path not in self._texts:
+            self._texts[path] = Unparsed(self._snapshot, path)
+        return self._texts[path]
 
     def _is_named_outside(self, symbol: Symbol) -> bool:
         """Whether a template, a configuration, a file that is not judged or, if it is public, the manual names it."""
@@ -175,8 +149,3 @@ def _among(symbol: Symbol, others: Sequence[Symbol]) -> bool:
     """Definitions of one name in one file or package stand for each other: overloads, and variants by platform."""
     reach: Reach = "file" if links_of(symbol.path).reach == "file" else "project"
     return any(other.family == symbol.family and within(reach, symbol.path, other.path) for other in others)
-
-
-def _covers(spans: Sequence[Span], offset: int) -> bool:
-    index = bisect_right(spans, offset, key=lambda span: span[0])
-    return any(offset < end for _, end in spans[max(0, index - 2) : index])

@@ -1,6 +1,7 @@
 """The places in one file that swallow an error or stand in for work that is not done."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -148,7 +149,8 @@ class _Finder:
         content = self._source.bytes
         start = handler.guarded.end_byte if handler.guarded and handler.body else node.start_byte
         end = content.find(b"\n", node.end_byte) % (len(content) + 1)
-        inside = (content[a:b].decode(errors="replace") for a, b in self._facts.comments if start <= a < end)
+        first, last = (bisect_left(self._facts.comments, (offset, 0)) for offset in (start, end))
+        inside = (content[a:b].decode(errors="replace") for a, b in self._facts.comments[first:last])
         return sum(len(re.findall(r"[^\W\d]{2,}", _DIRECTIVE.sub("", comment))) for comment in inside) >= _REASON_WORDS
 
     def _stub(self, node: Node, holder: Symbol | None) -> str:

@@ -57,6 +57,10 @@ class FileNames:
         return is_test(self._path)
 
     @cached_property
+    def has_public(self) -> bool:
+        return any(symbol.public for symbol in self.symbols.values())
+
+    @cached_property
     def references(self) -> References:
         return References(self._snapshot.get(REFERENCES, self._path))
 
