@@ -49,6 +49,7 @@ def test_conditional_compilation(suffix, body, complexity):
             {"cart::adds": 1},
         ),
         ("a.c", "API_FUNC(int)\nf(void) { return 1; }\nBOOL\ng(FILE *a) { FILE *b; }", {"f": 0, "g": 0}),
+        ("a.cs", "class A { async void F(bool async) { G(async: async ? 1 : 2); } }", {"A": 0, "A::F": 1}),
         ("a.kt", "class A { fun f() { if (a) go() } }\n", {"A": 0, "A::f": 1}),
         ("a.swift", "func f(a: () -> ()) { if a { go(()) } }\n", {"f": 1}),
     ],

@@ -1,5 +1,7 @@
 """C#. Namespaces are no part of an id, so that turning one into a file-scoped one changes none."""
 
+import re
+
 from tree_sitter import Node
 
 from ripwire_py.languages import preprocessor
@@ -31,6 +33,7 @@ _TYPES = {
     "enum_declaration": "enum",
     "delegate_declaration": "type",
 }
+_ASYNC_AS_NAME = re.compile(rb"async(?<!\wasync)(?=\s*+[,;:)?.=&|\]])")
 _TEST_MARKS = r"\w*(Fact|Theory)|Test(Case|CaseSource|Fixture|Class)?|(Data)?TestMethod"
 
 
@@ -129,6 +132,11 @@ def _parameter(node: Node) -> Parameter:
     return Parameter(field_text(node, "name"), "either", optional, compact(node.child_by_field_name("type")))
 
 
+def _prepare(source: bytes) -> bytes:
+    """`async` may name a variable, which the grammar does not allow for."""
+    return _ASYNC_AS_NAME.sub(b"Async", preprocessor.flatten(source))
+
+
 CSHARP = Language(
     name="csharp",
     grammar=("tree_sitter_c_sharp", "language"),
@@ -171,7 +179,7 @@ CSHARP = Language(
         }
     ),
     calls={"invocation_expression": ("function", "arguments"), "object_creation_expression": ("type", "arguments")},
-    prepare=preprocessor.flatten,
+    prepare=_prepare,
     links=LINKS,
     faults=FAULTS,
     test_files=r"[a-z0-9]Tests?\.cs$",

@@ -1,6 +1,7 @@
 """The common uses of macros that are not C or C++ as they stand, rewritten in place for the grammars."""
 
 import re
+from functools import lru_cache
 
 from ripwire_py.languages.preprocessor import COMMENT_OR_STRING, DIRECTIVE_REST, blank, flatten
 
@@ -59,6 +60,7 @@ def _replacement(rule: str, written: bytes) -> bytes:
     return _REPLACEMENTS[rule].ljust(len(written)) if rule in _REPLACEMENTS else blank(written)
 
 
+@lru_cache(maxsize=16)
 def prepare(source: bytes) -> bytes:
     """Each named group of a rule is replaced, by spaces unless `_replacement` says otherwise."""
     result = bytearray(flat := flatten(source))
