@@ -3,6 +3,8 @@
 import csv
 import json
 
+import pytest
+
 from ripwire_py.identity import keys
 from support import heavy, shared
 
@@ -85,8 +87,9 @@ def test_a_content_id_covers_the_definition_without_decorators_or_export(repo):
         assert symbols[symbol_id]["cid"] == keys.content_id(body.encode(), symbols[symbol_id]["name"])
 
 
-def test_a_byte_order_mark_and_crlf_change_nothing(repo):
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_byte_order_mark_and_line_ends_change_nothing(repo, ending):
     repo.write("a.py", heavy())
     clean = repo.symbols()
-    repo.write("a.py", b"\xef\xbb\xbf" + heavy().replace("\n", "\r\n").encode())
+    repo.write("a.py", b"\xef\xbb\xbf" + heavy().replace("\n", ending).encode())
     assert repo.symbols() == clean

@@ -30,7 +30,7 @@ class Source:
 
     def __init__(self, language: Language, content: bytes) -> None:
         self.language = language
-        self.bytes = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+        self.bytes = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         self.facets: dict[str, Any] = {}
 
     def get(self, facet: Facet[T]) -> T:
