@@ -95,6 +95,11 @@ def test_changed_together(repo):
     assert pairs(repo.json("gaps")) == []
 
 
+def test_a_file_that_re_exports_another_is_no_pair_with_it(repo):
+    change_together(repo, {"get.py": WIRE["get.py"], "api.py": "from get import decode\nVERSION = @"})
+    assert pairs(repo.json("gaps")) == []
+
+
 @pytest.mark.parametrize(
     ("other", "others", "expected"),
     [("schema.sql", 0, [("get.py", "schema.sql", 5)]), ("schema.sql", 9, []), ("a.md", 0, []), ("test/a.py", 0, [])],
@@ -116,6 +121,8 @@ def test_which_files_change_together(repo, other, others, expected):
         (much_used(function("money")) | {"a.md": "## `money()`\n\nCents, rounded half to even."}, False),
         (much_used(function("money")) | {"a.md": "## Prices\n\nThey are all about money these days."}, True),
         (much_used("money = int\n"), False),
+        (much_used("class money:\n    cents: int\n"), True),
+        (much_used('class money:\n    cents: int\n    """Rounded half to even."""\n'), False),
     ],
 )
 def test_much_used_and_hardly_documented(repo, files, found):

@@ -133,6 +133,7 @@ MARK = "---\ndecision: true\n---\nWe use X.\n"
 SILENT = {
     "key.md": MARK,
     "saved on Windows.md": b"\xef\xbb\xbf" + MARK.replace("\n", " \r\n").encode(),
+    "old line ends.md": MARK.replace("\n", "\r").encode(),
     "tag.md": "We use X. #decision",
     "nested tag.md": "#Decision/storage",
     "listed.md": "---\ntags: [a, decision]\n---\n",

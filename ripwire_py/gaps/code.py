@@ -18,6 +18,7 @@ from ripwire_py.index.paths import is_test
 from ripwire_py.index.project import Project
 from ripwire_py.index.references import NO_CALL
 from ripwire_py.index.symbol import Symbol
+from ripwire_py.languages import is_source
 from ripwire_py.languages.spec import CLASS_TYPES
 
 
@@ -84,9 +85,14 @@ class Code:
         if heuristics.adjacent(self._touching, a, b) or self._written.name_both(a, b):
             return True
         if a not in self.symbols or b not in self.symbols:
-            return False
+            return self._imports(a, b) or self._imports(b, a)
         first, second = self.symbols[a], self.symbols[b]
         return self._kin(first, second) or self._tells_of(first, second) or self._tells_of(second, first)
+
+    def _imports(self, path: str, other: str) -> bool:
+        """A file that only re-exports another makes no use of it."""
+        names = self._graph.names
+        return is_source(path) and any(other in names.locate(path, entry.module) for entry in names.file(path).imports)
 
     def _kin(self, first: Symbol, second: Symbol) -> bool:
         """The code itself relates the members of one class, and a class with what makes or takes it."""

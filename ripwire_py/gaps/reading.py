@@ -45,7 +45,7 @@ def read_texts(site: Site, paths: Iterable[str], warnings: list[str]) -> dict[st
             with open(os.path.join(site.root, path), "rb") as stream:
                 if os.fstat(stream.fileno()).st_size > MAX_SOURCE_BYTES:
                     raise RipwireError(f"{path}: over the limit of 2 MB for a note. Split or exclude it.")
-                texts[path] = decode(stream.read(), path)
+                texts[path] = decode(stream.read(), path).replace("\r", "\n")
         except OSError as error:
             warnings.append(f"left out {path}: {error.strerror}.")
         except RipwireError as error:

@@ -52,5 +52,12 @@ def comments_of(now: Snapshot, symbol: Symbol) -> str:
     content, facts = now.source(symbol.path).bytes, now.facts(symbol.path)
     first, last = (bisect_left(facts.comments, (offset, 0)) for offset in (symbol.start, symbol.end))
     spans = [*comments_above(content, facts, symbol), *facts.comments[first:last]]
+    if not symbol.is_function:
+        strings = facts.strings[slice(*(bisect_left(facts.strings, (at, 0)) for at in (symbol.start, symbol.end)))]
+        spans += [(start, end) for start, end in strings if _is_field_docstring(content, start)]
     comments = (content[start:end] for start, end in spans if not _FOR_A_TOOL.match(content, start))
     return b"\n".join(comments).decode(errors="replace")
+
+
+def _is_field_docstring(content: bytes, start: int) -> bool:
+    return content.startswith(b'"""', start) and not content[content.rfind(b"\n", 0, start) + 1 : start].strip()
