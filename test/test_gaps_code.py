@@ -121,6 +121,7 @@ def test_which_files_change_together(repo, other, others, expected):
         (much_used(function("money")) | {"a.md": "## `money()`\n\nCents, rounded half to even."}, False),
         (much_used(function("money")) | {"a.md": "## Prices\n\nThey are all about money these days."}, True),
         (much_used("money = int\n"), False),
+        (much_used("class money(Exception):\n    pass\n"), False),
         (much_used("class money:\n    cents: int\n"), True),
         (much_used('class money:\n    cents: int\n    """Rounded half to even."""\n'), False),
     ],
@@ -142,6 +143,15 @@ def test_reasons_that_say_nothing(reason):
 )
 def test_reasons_that_say_something(reason):
     assert says_something(reason, Settings())
+
+
+def test_a_constructor_is_documented_by_its_class(repo):
+    heir = "class Heir{}(Base):\n    def __init__(self):\n        super().__init__()\n"
+    code = "class Base:\n{}    def __init__(self):\n        self.a = 1\n" + "".join(map(heir.format, range(8)))
+    repo.commit({"a.py": code.format("")})
+    assert "a.py::Base::__init__" in targets(repo.json("gaps"), "hubs")
+    repo.write("a.py", code.format('    """One node of the syntax tree."""\n'))
+    assert targets(repo.json("gaps"), "hubs") == []
 
 
 def acked(repo, reasons):

@@ -116,22 +116,29 @@ class Code:
         for source, targets in self.links.items():
             for target in targets:
                 files[target].add(_file(source))
+        found = [hub for hub in found if not _is_only_a_name(self.symbols[hub.target])]
         return sorted(found, key=lambda hub: -len(files[hub.target]) * math.log(1 + self.symbols[hub.target].lines))
 
     def _words(self, target: str) -> int:
         return sum(map(count_words, self._documentation(self.symbols[target])))
 
     def _documentation(self, symbol: Symbol) -> Iterator[str]:
-        """A method has that of the methods it overrides too, and an overload that of its siblings."""
+        """A method has that of the methods it overrides too, an overload its siblings', a constructor its class's."""
         siblings = (other for other in self._now.facts(symbol.path).symbols.values() if other.family == symbol.family)
         overridden = self._graph.resolver.overridden(symbol) if symbol.type == "method" else ()
-        for documented in (*siblings, *overridden):
+        made = self._graph.resolver.owner(symbol) if self._graph.is_constructor(symbol) else None
+        for documented in filter(None, (*siblings, *overridden, made)):
             yield self.comments(documented)
             yield from (text.body for text in self._written.devoted_to(documented))
 
 
 def _file(subject: str) -> str:
     return path_of(subject)
+
+
+def _is_only_a_name(symbol: Symbol) -> bool:
+    """An empty subclass, as most exceptions are, has nothing to describe."""
+    return bool(symbol.bases) and not symbol.is_function and symbol.lines <= 2
 
 
 def _spread(pair: Pair) -> Pair:

@@ -20,6 +20,7 @@ from ripwire_py.gaps.seal import is_report
 from ripwire_py.gaps.site import Site
 from ripwire_py.index.source import MAX_SOURCE_BYTES
 from ripwire_py.index.workers import _prepare_worker as prepare_worker
+from ripwire_py.index.workers import cores
 from ripwire_py.storage.cache import Database
 from ripwire_py.storage.files import decode
 
@@ -77,12 +78,12 @@ def _version() -> str:
 
 def _parsed(files: list[tuple[str, str]], settings: Settings) -> list[str]:
     read = partial(_note, settings)
-    if len(files) < _PARALLEL_FROM:
+    if len(files) < _PARALLEL_FROM or cores() < 2:
         return list(map(read, files))
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     try:
-        with ProcessPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS), initializer=prepare_worker) as pool:
+        with ProcessPoolExecutor(min(cores(), _MAX_WORKERS), initializer=prepare_worker) as pool:
             return list(progress.track(pool.map(read, files, chunksize=_BATCH), len(files), "Reading"))
     except BrokenProcessPool:
         raise RipwireError("a worker process died while reading the notes. Run it again.") from None
