@@ -39,7 +39,7 @@ class Code:
         """Every use, however unsure, between symbols and between their files."""
         for edge in edges:
             self._touching[edge.source].add(edge.target)
-            self._touching[_file(edge.source)].add(_file(edge.target))
+            self._touching[path_of(edge.source)].add(path_of(edge.target))
             if edge.certainty != POSSIBLE and edge.target in self.symbols:
                 self._link(edge, self.symbols[edge.target])
 
@@ -115,7 +115,7 @@ class Code:
         files = defaultdict(set)
         for source, targets in self.links.items():
             for target in targets:
-                files[target].add(_file(source))
+                files[target].add(path_of(source))
         found = [hub for hub in found if not _is_only_a_name(self.symbols[hub.target])]
         return sorted(found, key=lambda hub: -len(files[hub.target]) * math.log(1 + self.symbols[hub.target].lines))
 
@@ -132,10 +132,6 @@ class Code:
             yield from (text.body for text in self._written.devoted_to(documented))
 
 
-def _file(subject: str) -> str:
-    return path_of(subject)
-
-
 def _is_only_a_name(symbol: Symbol) -> bool:
     """An empty subclass, as most exceptions are, has nothing to describe."""
     return bool(symbol.bases) and not symbol.is_function and symbol.lines <= 2
@@ -143,5 +139,5 @@ def _is_only_a_name(symbol: Symbol) -> bool:
 
 def _spread(pair: Pair) -> Pair:
     """A habit within one file is plain to whoever reads that file, so each further file doubles the score, twice."""
-    files = {_file(subject) for subject in (*pair.subjects, *pair.sources)}
+    files = {path_of(subject) for subject in (*pair.subjects, *pair.sources)}
     return pair._replace(score=pair.score * 2 ** (min(len(files), 3) - 3))
