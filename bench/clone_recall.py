@@ -11,11 +11,10 @@ not counted at all. The checkout itself is left alone.
 import argparse
 import random
 import re
-import subprocess
-import tempfile
 from collections import Counter
 from pathlib import Path
 
+from bench import scratch
 from ripwire_py.findings.copies import in_tests
 from ripwire_py.findings.likeness import Reader
 from ripwire_py.git.base import BaseChoice
@@ -125,13 +124,12 @@ def main():
     options = parser.parse_args()
     found, tried = Counter(), Counter()
     for checkout in options.checkouts:
-        with tempfile.TemporaryDirectory() as folder:
-            subprocess.run(["git", "clone", "--quiet", "--shared", checkout, folder], check=True)
+        with scratch.clone(checkout) as folder:
             project, rng = open_project(folder), random.Random(options.seed)
             snapshot = project.at(project.repository.head)
             functions = drawn(snapshot, options.functions, rng)
             for way in WAYS:
-                due, misses = missed(Path(folder), snapshot, functions, way, rng)
+                due, misses = missed(folder, snapshot, functions, way, rng)
                 found[way] += due - len(misses)
                 tried[way] += due
                 names = [function.id for function in misses] if options.misses else []

@@ -10,11 +10,10 @@ import argparse
 import gc
 import os
 import resource
-import subprocess
-import tempfile
 import time
 from pathlib import Path
 
+from bench import scratch
 from ripwire_py.findings.catalog import detect
 from ripwire_py.findings.kind import Comparison
 from ripwire_py.git.base import BaseChoice
@@ -79,10 +78,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("checkout", type=Path)
     checkout = parser.parse_args().checkout
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("RIPWIRE_CACHE_DIR", None)
-        subprocess.run(["git", "clone", "--quiet", "--shared", checkout, folder], check=True)
-        run(Path(folder))
+    os.environ.pop("RIPWIRE_CACHE_DIR", None)
+    with scratch.clone(checkout) as folder:
+        run(folder)
 
 
 if __name__ == "__main__":
