@@ -22,8 +22,8 @@ def clone(checkout, commit="HEAD"):
         yield Path(folder)
 
 
-def only_size_kinds(folder):
+def only_size_kinds(folder, settings):
     from ripwire_py.findings.catalog import kinds
 
     levels = "".join(f'{name} = "off"\n' for name in kinds() if name not in SIZE_KINDS)
-    (folder / "ripwire.toml").write_text(f"[levels]\n{levels}")
+    (folder / "ripwire.toml").write_text(f"{settings}[levels]\n{levels}")

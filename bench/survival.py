@@ -17,11 +17,9 @@ from ripwire_py.operations.init import init
 from ripwire_py.operations.project import open_project
 
 
-def adopt(folder, bar=15):
+def adopt(folder, settings=""):
     """One row for each acked function: its other rows share its fate."""
-    only_size_kinds(folder)
-    with (folder / "ripwire.toml").open("a") as config:
-        config.write(f"[bars]\ncomplexity = {bar}\n")
+    only_size_kinds(folder, settings)
     init(open_project(folder), "bench")
     return {row.targets[0]: row for row in read_ledger(open_project(folder)).rows}
 
@@ -85,10 +83,10 @@ class Oracle:
         return dict(zip(fields[1::3], fields[2::3], strict=True))
 
 
-def history(checkout, start, count, every, bar):
+def history(checkout, start, count, every, settings):
     later = git(checkout, "rev-list", "--first-parent", "--reverse", f"{start}..HEAD").split()[:count]
     with clone(checkout, start) as folder:
-        rows = adopt(folder, bar)
+        rows = adopt(folder, settings)
         oracle = Oracle(folder, rows)
         previous = git(folder, "rev-parse", "HEAD").strip()
         project = None
@@ -144,13 +142,15 @@ def main():
     parser.add_argument("--commits", type=int, default=500, help="how many first-parent commits to step through")
     parser.add_argument("--every", type=int, default=250, help="judge all rows that left home this often")
     parser.add_argument("--bar", type=int, default=15, help="a lower complexity bar gives more acks to follow")
+    parser.add_argument("--exclude", nargs="*", default=[], help="patterns for the `exclude` setting")
     parser.add_argument("--formatter", help="a shell command to run at HEAD, instead of stepping through history")
     parser.add_argument("--move", default="src", help="the folder to move after formatting")
     args = parser.parse_args()
     if args.formatter:
         formatter(args.checkout, args.formatter, args.move)
     else:
-        history(args.checkout, args.start or f"HEAD~{args.commits}", args.commits, args.every, args.bar)
+        settings = f"exclude = {args.exclude}\nbars.complexity = {args.bar}\n"
+        history(args.checkout, args.start or f"HEAD~{args.commits}", args.commits, args.every, settings)
 
 
 if __name__ == "__main__":

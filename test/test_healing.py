@@ -85,6 +85,19 @@ def test_a_move_after_edits_in_place(acked):
     assert (acked.sizes(), healed(acked)) == ([], [("b.py::parse", "tokens")])
 
 
+def test_a_move_on_a_branch_that_is_merged_with_an_edit(acked):
+    edited = heavy().replace("return total", "return -total")
+    acked.git("switch", "-qc", "side")
+    acked.remove("pkg/a.py")
+    acked.commit({"b.py": heavy()})
+    acked.git("switch", "-q", "topic")
+    acked.commit({"pkg/a.py": edited + OTHER})
+    acked.git("merge", "side", check=False)
+    acked.remove("pkg/a.py")
+    acked.commit({"b.py": edited})
+    assert (acked.sizes(), healed(acked)) == ([], [("b.py::parse", "tokens")])
+
+
 def test_a_move_of_code_that_was_never_committed(repo):
     repo.write("a.py", heavy())
     repo.ack("--all")
@@ -178,6 +191,19 @@ def test_a_renamed_class_takes_its_methods_along_even_beside_a_twin(repo, file, 
     repo.commit()
     repo.write(file, code.replace("NAME", "New"))
     assert (gating(repo), healed(repo)) == ([f"twin/{file}::Twin::run"], [(f"{file}::New::run", "class")])
+
+
+@pytest.mark.parametrize("extra", ["", "    size = 1\n"], ids=["as it was", "and edited"])
+def test_a_class_renamed_in_two_mirrored_files_keeps_each_ack_in_its_own(acked, extra):
+    def mirror(header):
+        for file in ("one.py", "two.py"):
+            acked.write(file, header + heavy("run", style=1, indent="    "))
+
+    mirror("class Old:\n")
+    acked.ack("one.py", "--kind", "complexity")
+    acked.commit()
+    mirror(f"class New:\n{extra}")
+    assert (gating(acked), healed(acked)) == (["two.py::New::run"], [("one.py::New::run", "class")])
 
 
 def test_a_definition_added_in_front_does_not_take_the_ack_of_its_namesake(repo):

@@ -264,7 +264,7 @@ def test_notes_elsewhere_cost_no_reading_and_no_walk_of_history(shop, monkeypatc
     shop.write(NOTES, (shop.read(NOTES) + "".join(rows)).encode())
     opened, facts = set(), Snapshot.facts
     monkeypatch.setattr(Snapshot, "facts", lambda self, path: opened.add(path) or facts(self, path))
-    monkeypatch.delattr(history, "edits")
+    monkeypatch.delattr(history, "Edits")
     assert (riding(shop, "shop/cart.py"), opened) == ([("shop/cart.py::ship", "fresh")], {"shop/cart.py"})
     assert len(listed(shop, "--status", "dangling")) == 40
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import islice, product
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from ripwire_py.index.snapshot import Snapshot
@@ -147,11 +148,14 @@ class Pairing:
         vanished = grouped(self.vanished, lambda symbol: symbol.shape)
         for shape, group in grouped(appeared, lambda symbol: symbol.shape).items():
             olds, news = self._old.free(vanished.get(shape, [])), self._new.free(group)
-            pairs = _pair_by(olds, news, lambda symbol: symbol.qualname)
+            # Equal code in mirrored trees, each renamed within its own file, leaves no doubt.
+            homes = sorted(old.path for old in olds)
+            mirrored = homes == sorted({new.path for new in news}) and len(olds) == len(news)
+            pairs = _pair_by(olds, news, attrgetter("path" if mirrored else "qualname"))
             pairs += _pair_by(*_unpaired(olds, news, pairs), lambda symbol: symbol.name)
             pairs += zip(*_unpaired(olds, news, pairs), strict=False)
             for old, new in pairs:
-                self._link_with_members(Pair(old, new, EQUAL_TOKENS, sure=len(olds) == len(news) == 1))
+                self._link_with_members(Pair(old, new, EQUAL_TOKENS, sure=mirrored or len(olds) == len(news) == 1))
 
     def _pair_similar(self, appeared: list[Symbol]) -> None:
         vanished = self.vanished if appeared else []
@@ -161,15 +165,18 @@ class Pairing:
             if pair.old.id not in self._old.paired and pair.new.id not in self._new.paired:
                 self._link_with_members(pair)
 
-    def _choose(self, new: Symbol, olds: list[Symbol]) -> tuple[tuple[bool, float], Pair] | None:
-        scored = (((old.name == new.name, self._similarity(old, new)), old) for old in olds)
+    def _choose(self, new: Symbol, olds: list[Symbol]) -> tuple[tuple[int, float], Pair] | None:
+        """The same name counts for most, then the same file, and only then the score."""
+        nearnesses = (2 * (old.name == new.name) + (old.path == new.path) for old in olds)
+        scored = (((near, self._similarity(old, new)), old) for near, old in zip(nearnesses, olds, strict=True))
         close = sorted((entry for entry in scored if entry[0][1] >= SIMILAR_FROM), key=lambda e: e[0], reverse=True)
         if not close:
             return None
-        (named, score), best = close[0]
-        if len(close) > 1 and close[1][0][0] == named and score - close[1][0][1] < _CLEAR_LEAD:
+        (nearness, score), best = close[0]
+        rivals = [other for (near, other), _ in close[1:] if near == nearness]
+        if rivals and score - rivals[0] < _CLEAR_LEAD:
             return None
-        return (named, score), Pair(best, new, SIMILAR, sure=len(close) == 1)
+        return (nearness, score), Pair(best, new, SIMILAR, sure=not rivals)
 
 
 class _Ranker:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from ripwire_py.git import history
 from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.pairing import RENAMED_CLASS, RENAMED_FILE, SAME_ID, Pair
+from ripwire_py.identity.selectors import plain_qualname
 from ripwire_py.index.ids import path_of, qualname_of
+from ripwire_py.index.naming import ANONYMOUS
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.tokens import replace_word, shape
@@ -40,7 +42,7 @@ class Tracker:
         self._now = now
         self._base = base
         self._removals: list[Change] = []
-        self._edits: dict[str, list[tuple[str, str]]] = {}
+        self._edits: dict[tuple[str, bool], history.Edits] = {}
 
     def follow(self, target: str) -> Trail:
         sightings: list[Sighting] = []
@@ -59,7 +61,8 @@ class Tracker:
         head = self._project.at(self._now.commit)
         if holds(head, target):
             return change_between(head, self._now)
-        change = self._known_removal(target) or self._search_history(target)
+        # The mainline goes first: it may have edited the target while the branch that moved it was open.
+        change = self._known_removal(target) or self._search(target, mainline=True) or self._search(target)
         if change is None and self._base and holds(self._base, target):
             return change_between(self._base, self._now)
         return change
@@ -71,12 +74,18 @@ class Tracker:
             return None
         return next((c for c in self._removals if not c.after.exists(path) and holds(c.before, target)), None)
 
-    def _search_history(self, target: str) -> Change | None:
-        project, path = self._project, path_of(target)
-        if self._now.commit and path not in self._edits:
-            self._edits[path] = history.edits(project.repository, self._now.commit, project.prefix + path)
-        for parent, commit in self._edits.get(path, []):
-            if holds(project.at(parent), target):
+    def _search(self, target: str, *, mainline: bool = False) -> Change | None:
+        project, tip, path = self._project, self._now.commit, path_of(target)
+        if tip and (path, mainline) not in self._edits:
+            self._edits[path, mainline] = history.Edits(
+                project.repository, tip, project.prefix + path, mainline=mainline
+            )
+        # A version that does not hold its name need not be parsed.
+        name = plain_qualname(qualname_of(target)).rpartition("::")[2]
+        word = name.encode() if name.isidentifier() and name != ANONYMOUS else b""
+        for parent, commit in self._edits.get((path, mainline), ()):
+            earlier = project.at(parent)
+            if (not word or word in (earlier.read(path) or b"")) and holds(earlier, target):
                 change = change_between(project.at(parent), project.at(commit))
                 if not change.after.exists(path):
                     self._removals.append(change)

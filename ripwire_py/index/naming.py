@@ -9,6 +9,8 @@ from ripwire_py.languages.links import child_at
 from ripwire_py.languages.queries import compact, if_type, parts, text
 from ripwire_py.languages.spec import Language, Parameter
 
+ANONYMOUS = "anonymous"
+
 _MAX_CLIMB = 4
 _MAX_LABEL = 60
 _UNSAFE = re.compile(r"[^\w$./*<>\[\]-]+")
@@ -26,19 +28,19 @@ def name_anonymous(node: Node, language: Language) -> str:
             return _name_call(holder, node, language)
         label = next(filter(None, map(holder.child_by_field_name, ("key", "left", "name"))), None)
         if label is not None:
-            return _label(compact(label)) or "anonymous"
+            return _label(compact(label)) or ANONYMOUS
         if any(child.type == "default" for child in holder.children[:2]):
             return "default"
-    return "anonymous"
+    return ANONYMOUS
 
 
 def _name_call(call: Node, function: Node, language: Language) -> str:
     callee = child_at(call, language.calls[call.type][0]) or call.child(0)
     if callee is None or callee.end_byte > function.start_byte or callee.type in language.lambdas:
-        return "anonymous"
+        return ANONYMOUS
     name = _label(compact(callee).rpartition(")")[2].lstrip(".")) or _label(compact(callee).partition("(")[0])
     if not name:
-        return "anonymous"
+        return ANONYMOUS
     # A lambda that trails a call may be read as a second call, of the first one's result.
     title = _title(call, language) or (_title(callee, language) if callee.type == call.type else None)
     return f"{name}({_label(text(title))})"
