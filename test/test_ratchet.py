@@ -55,6 +55,14 @@ def test_all_accepts_what_gates_and_a_warning_only_when_selected(repo):
     assert (repo.sizes(), repo.json("check", *SIZE_ONLY)["acked"]) == ([], 2)
 
 
+def test_a_selector_leaves_advice_open_until_its_kind_is_named(repo):
+    repo.write("a.py", heavy("_parse"))
+    repo.ack("_parse")
+    assert [finding["kind"] for finding in repo.findings()] == ["dead-code"]
+    repo.ack("_parse", "--kind", "dead-code")
+    assert repo.findings() == []
+
+
 def test_with_nothing_to_accept_no_file_is_made(repo):
     assert "Nothing was accepted" in repo.ack("--all").out
     assert not (repo.path / LEDGER).exists()

@@ -82,7 +82,19 @@ def _selected(report: Report, selector: str) -> list[Verdict]:
             f"'{selector}' has no {kind}{kind and ' '}finding against {report.base.ref}, so nothing was accepted. "
             "`ripwire check` lists the findings; `ripwire init --adopt` accepts older debt."
         )
-    return found
+    return found if report.request.kinds else _gravest(report, found)
+
+
+def _gravest(report: Report, verdicts: list[Verdict]) -> list[Verdict]:
+    """One reason seldom fits both a function's size and its being unused, so advice waits for `--kind` or its turn."""
+
+    def gravity(verdict: Verdict) -> int:
+        finding = verdict.finding
+        level = kinds()[finding.kind].level_at(report.project.settings.gate.limits_at(finding.path))
+        return 0 if "gate" in (level, finding.level) else 1 if finding.level == "warn" else 2
+
+    gravest = min(map(gravity, verdicts))
+    return [verdict for verdict in verdicts if gravity(verdict) == gravest]
 
 
 def accept(report: Report, verdicts: Iterable[Verdict], request: AckRequest) -> Accepted:
