@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pytest
 
-from ripwire_py.cli import main
+from ripwire_py.cli import start
 
 CHECKOUT = Path(__file__).parent.parent
 RIPWIRE = [sys.executable, "-P", "-m", "ripwire_py"]
@@ -82,7 +82,7 @@ class Repo:
         """Run a command line in this process, which is several times faster than `spawn`."""
         out, err = io.StringIO(), io.StringIO()
         with contextlib.chdir(self.path / cwd), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            code = main.run([str(arg) for arg in args])
+            code = start.run([str(arg) for arg in args])
         return Result(code, out.getvalue(), err.getvalue())
 
     def spawn(self, *args, cwd=".", stdin="", env=None):

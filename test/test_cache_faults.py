@@ -183,7 +183,7 @@ def test_a_worker_that_dies_is_an_error(repo):
 INTERRUPTED = """
 import os, signal, sys
 from ripwire_py import progress
-from ripwire_py.cli.main import run
+from ripwire_py.cli.start import run
 
 def track(items, total, label):
     for number, item in enumerate(items):

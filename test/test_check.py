@@ -136,6 +136,16 @@ def test_colour_is_for_a_terminal_only(repo, env, coloured):
     os.close(terminal)
 
 
+@pytest.mark.parametrize(
+    "options", [(), ("--staged",), ("--strict", "--format", "json"), ("--base", "HEAD~1", "-C", "."), ("--base", "no")]
+)
+def test_the_quick_reading_of_a_plain_check_agrees_with_the_full_one(repo, options):
+    repo.commit({"a.py": heavy(complexity=10)})
+    repo.commit({"a.py": heavy()})
+    repo.write("a.py", heavy(complexity=21))
+    assert repo.run("check", *options) == repo.run("check", *options, "--")
+
+
 def test_the_exported_functions(repo):
     repo.write("a.py", heavy())
     assert ripwire_py.check(repo.path) == repo.json("check")

@@ -232,7 +232,9 @@ def test_hostile_paths_stay_text(worse):
 
 def test_our_own_commands_do_not_import_the_translation(worse):
     imports = worse.spawn("check", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-    assert "ripwire_py.cli.main" in imports and "compat" not in "".join(w for w in imports.split() if "ripwire" in w)
+    assert "ripwire_py.operations.check" in imports and "compat" not in "".join(
+        w for w in imports.split() if "ripwire" in w
+    )
 
 
 def test_a_clone_shows_its_members_and_a_row_of_the_cpp_tool_covers_it(repo):

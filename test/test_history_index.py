@@ -171,7 +171,7 @@ def test_a_grown_index_equals_a_fresh_one(repo, tmp_path, seed):
         repository = Project(repo.path).repository
         shutil.rmtree(tmp_path / "fresh", ignore_errors=True)
         grown, fresh = (Index(repository, Cache(tmp_path / name).histories, 30) for name in ("kept", "fresh"))
-        assert grown.history(repository.head) == fresh.history(repository.head)
+        assert vars(grown.history(repository.head)) == vars(fresh.history(repository.head))
 
 
 def test_an_update_or_a_rebase_reads_only_recent_commits(repo, monkeypatch):

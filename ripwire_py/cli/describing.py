@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ripwire_py.cli import options
+from ripwire_py.cli.output import echo
 from ripwire_py.describe.budget import Budget
 from ripwire_py.describe.entry import Description
 from ripwire_py.render.describe import compact_json, description_text
@@ -28,7 +29,7 @@ def describing(tokens: int, empty: str = "") -> Callable[[Callable[..., Descript
         @functools.wraps(function)
         def command(budget: int, output: str, **arguments: Any) -> None:
             render = compact_json if output == "json" else lambda description: description_text(description) or empty
-            options.echo(render(function(options.project(), Budget(budget, render), **arguments)))
+            echo(render(function(options.project(), Budget(budget, render), **arguments)))
 
         return command
 

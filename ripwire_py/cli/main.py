@@ -1,4 +1,4 @@
-"""The commands, and the one place where errors become exit codes."""
+"""The commands, and which of the two spellings a command line is in."""
 
 import importlib
 import os
@@ -7,13 +7,11 @@ import sys
 import click
 
 from ripwire_py.cli import commands
-from ripwire_py.cli.options import echo, start_option
+from ripwire_py.cli.options import start_option
+from ripwire_py.cli.output import CANNOT, echo
 from ripwire_py.errors import RipwireError, suggestion
 from ripwire_py.render.safe import plain
 from ripwire_py.version import __version__
-
-CANNOT = 1
-INTERRUPTED = 130
 
 _CPP_VERBS = ("--quality-", "--notes", "--note-add", "--for=", "--expand", "--edit-check", "--mcp", "--top-k")
 
@@ -54,7 +52,7 @@ def cli() -> None:
     """
 
 
-def run(arguments: list[str]) -> int:
+def dispatch(arguments: list[str]) -> int:
     """Run one command line. A command returns its exit code, or None for 0."""
     try:
         return _dispatch(arguments)
@@ -63,18 +61,10 @@ def run(arguments: list[str]) -> int:
         return CANNOT
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
-        return _fail(f"{error.format_message()} See `{context.command_path if context else 'ripwire'} --help`.")
-    except (click.Abort, KeyboardInterrupt):
-        _fail("interrupted. What was indexed so far is kept.")
-        return INTERRUPTED
-    except RipwireError as error:
-        return _fail(str(error))
-    except OSError as error:
-        return _fail(f"{error.filename or 'input or output'}: {error.strerror}. Fix that and run it again.")
-    except Exception as error:
-        if os.environ.get("RIPWIRE_DEBUG"):
-            raise
-        return _fail(f"internal error: {error!r}. Run it with RIPWIRE_DEBUG=1 for the traceback, and report it.")
+        command = context.command_path if context else "ripwire"
+        raise RipwireError(f"{error.format_message()} See `{command} --help`.") from None
+    except click.Abort:
+        raise KeyboardInterrupt from None
 
 
 def _dispatch(arguments: list[str], project: object = None) -> int:
@@ -106,9 +96,3 @@ def _translated(arguments: list[str]) -> int:
     for remark in answer.remarks:
         echo(f"ripwire: {plain(remark)}", err=True)
     return answer.code
-
-
-def _fail(message: str) -> int:
-    # Only a line break that starts an indented list is ours; any other came with a user's text.
-    echo("ripwire: " + "\n  ".join(map(plain, message.split("\n  "))), err=True)
-    return CANNOT

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from ripwire_py.cli.output import echo
 from ripwire_py.git.base import BaseChoice
-from ripwire_py.render.safe import dump
+from ripwire_py.render.safe import dump, loggable
 
 if TYPE_CHECKING:
     from ripwire_py.index.project import Project
@@ -65,11 +66,5 @@ def project() -> "Project":
     return opened or open_project(start())
 
 
-def echo(text: str, *, err: bool = False) -> None:
-    """Print, with colour only on a terminal and only without `NO_COLOR`."""
-    unwanted = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    click.echo(text, err=err, color=False if unwanted else None)
-
-
 def show(output: str, result: Any, text: Callable[[Any], str], json: Callable[[Any], Mapping[str, Any]]) -> None:
-    echo(dump(json(result)) if output == "json" else text(result))
+    echo(dump(json(result)) if output == "json" else loggable(text(result)))

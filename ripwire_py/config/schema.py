@@ -1,24 +1,52 @@
-"""Checking TOML values against the dataclass that describes them."""
+"""Tables of settings, and checking TOML values against them."""
 
-import dataclasses
 import types
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, TypeVar, dataclass_transform, get_args, get_origin
 
 from ripwire_py.errors import RipwireError, suggestion
 
-T = TypeVar("T")
+HIGHER, LOWER = "higher", "lower"
+"""`Annotated[int, HIGHER]` says that a higher value loosens the gate, which `check` then tells reviewers."""
 
 _NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "a string"}
 
 
 class SettingError(RipwireError):
-    """A value that cannot be used. A dataclass may raise it from `__post_init__`."""
+    """A value that cannot be used."""
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class Table:
+    """Annotated fields with defaults. It is no dataclass because importing those takes a quarter of a hook's time."""
+
+    def __init__(self, **values: object) -> None:
+        vars(self).update({name: values.get(name, getattr(self, name)) for name in self.fields()})
+        self.validate()
+
+    @classmethod
+    def fields(cls) -> dict[str, Any]:
+        return {name: kind for base in reversed(cls.__mro__[:-1]) for name, kind in base.__annotations__.items()}
+
+    def validate(self) -> None:
+        """Raise `SettingError` for values that have the right types and are still of no use."""
+
+    def replace(self, **values: object) -> Self:
+        return type(self)(**vars(self) | values)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+
+T = TypeVar("T", bound=Table)
 
 
 def build(schema: type[T], table: object, where: str = "") -> T:
-    """An instance of the dataclass from a TOML table. Numbers may not be negative."""
-    fields = {field.name: field.type for field in dataclasses.fields(schema)}  # type: ignore[arg-type]
+    """From a TOML table. Numbers may not be negative."""
+    fields = schema.fields()
     values = {}
     for key, value in _expect(table, dict, where, "a table").items():
         name = f"{where}.{key}" if where else key
@@ -30,7 +58,7 @@ def build(schema: type[T], table: object, where: str = "") -> T:
 
 def _convert(annotation: Any, value: object, name: str) -> object:
     origin, arguments = get_origin(annotation), get_args(annotation)
-    if origin is types.UnionType:
+    if origin in (types.UnionType, Annotated):
         return _convert(arguments[0], value, name)
     if origin is Literal:
         if value not in arguments:
@@ -41,7 +69,7 @@ def _convert(annotation: Any, value: object, name: str) -> object:
     if origin is Mapping:
         table = _expect(value, dict, name, "a table")
         return {key: _convert(arguments[1], item, f"{name}.{key}") for key, item in table.items()}
-    if isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
+    if issubclass(annotation, Table):
         return build(annotation, value, name)
     return _scalar(annotation, value, name)
 

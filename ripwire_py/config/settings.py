@@ -3,15 +3,15 @@
 import importlib
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields, replace
+from types import MappingProxyType
 from typing import Any, Literal, TypeVar
 
 from ripwire_py.config import sections
 from ripwire_py.config.patterns import matcher
-from ripwire_py.config.schema import SettingError, build
+from ripwire_py.config.schema import SettingError, Table, build
 from ripwire_py.errors import RipwireError, suggestion
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Table)
 Level = Literal["gate", "warn", "info", "off"]
 
 CONFIG_FILE = "ripwire.toml"
@@ -19,34 +19,33 @@ PYPROJECT_FILE = "pyproject.toml"
 CPP_CONFIG_FILE = ".ripwire_config"
 SETTINGS_FILES = (CONFIG_FILE, PYPROJECT_FILE, CPP_CONFIG_FILE)
 
+_NONE: Mapping[Any, Any] = MappingProxyType({})
 
-@dataclass(frozen=True)
-class Limits:
+
+class Limits(Table):
     """Values by finding kind. A kind that is absent keeps its default."""
 
-    bars: Mapping[str, int] = field(default_factory=dict)
-    steps: Mapping[str, int] = field(default_factory=dict)
-    levels: Mapping[str, Level] = field(default_factory=dict)
+    bars: Mapping[str, int] = _NONE
+    steps: Mapping[str, int] = _NONE
+    levels: Mapping[str, Level] = _NONE
     gate_new: bool | None = None
 
 
-@dataclass(frozen=True)
 class Override(Limits):
     paths: tuple[str, ...] = ()
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         if not self.paths:
             raise SettingError('an [[override]] has no paths. Add them, as in paths = ["legacy/**"].')
         matcher(self.paths)
 
 
-@dataclass(frozen=True)
 class Gate(Limits):
     base: str | None = None
     exclude: tuple[str, ...] = ()
     override: tuple[Override, ...] = ()
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         matcher(self.exclude)
 
     def limits_at(self, path: str) -> Limits:
@@ -65,16 +64,15 @@ def merged(layers: list[Limits]) -> Limits:
     )
 
 
-@dataclass(frozen=True)
-class Settings:
-    gate: Gate = field(default_factory=Gate)
-    tables: Mapping[type, Any] = field(default_factory=dict)
+class Settings(Table):
+    gate: Gate = Gate()
+    tables: Mapping[type[Table], Any] = _NONE
     source: str = ""
     """The file that these came from, if any."""
     warnings: tuple[str, ...] = ()
 
     def excluding(self, patterns: Collection[str]) -> "Settings":
-        return replace(self, gate=replace(self.gate, exclude=(*self.gate.exclude, *patterns)))
+        return self.replace(gate=self.gate.replace(exclude=(*self.gate.exclude, *patterns)))
 
     def section(self, schema: type[T]) -> T:
         """The values of one of the tables in `config.sections`."""
@@ -90,7 +88,7 @@ def parse_settings(config: str, pyproject: str, cpp_config: str = "") -> Setting
     from ripwire_py.config.cpp_config import parse_cpp_config
 
     exclude, warnings = parse_cpp_config(cpp_config, CPP_CONFIG_FILE)
-    return replace(settings.excluding(exclude), warnings=tuple(warnings))
+    return settings.excluding(exclude).replace(warnings=tuple(warnings))
 
 
 def _from_toml(config: str, pyproject: str) -> Settings:
@@ -130,11 +128,12 @@ def _tool_table(pyproject: dict[str, Any]) -> dict[str, Any]:
 
 def _from_table(table: dict[str, Any], source: str) -> Settings:
     optional = section_names()
-    known = [*(entry.name for entry in fields(Gate)), *optional]
+    known = [*Gate.fields(), *optional]
     for key in table.keys() - set(known):
         raise SettingError(f"unknown key '{key}'. {suggestion(key, known)}")
     schemas = {
         name: importlib.import_module(f"{sections.__name__}.{name}").Settings for name in table.keys() & optional
     }
     gate = build(Gate, {key: value for key, value in table.items() if key not in schemas})
-    return Settings(gate, {schema: build(schema, table[name], name) for name, schema in schemas.items()}, source)
+    tables = {schema: build(schema, table[name], name) for name, schema in schemas.items()}
+    return Settings(gate=gate, tables=tables, source=source)

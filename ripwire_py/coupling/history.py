@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 
 from ripwire_py.coupling.rules import confidence
 from ripwire_py.git.commits import Edit
@@ -11,24 +10,30 @@ _MAX_REFACTORING = 300
 """A commit with more files than this is not searched for where a new file's code came from."""
 
 
-@dataclass
 class History:
     """It only grows, one commit at a time, and holds nothing that `marshal` cannot store."""
 
-    seen: int = 0
-    """How many commits it was given."""
-    too_large: int = 0
-    commits: list[str] = field(default_factory=list)
-    """The commits that count, oldest first. A position is an index here."""
-    changed: list[tuple[int, ...]] = field(default_factory=list)
-    """The files that changed at each position."""
-    files: dict[str, int] = field(default_factory=dict)
-    """By path from the top level. A former path stays, for the branches that have not seen the rename."""
-    names: list[str] = field(default_factory=list)
-    """The latest path of each file; empty once it is deleted."""
-    former: dict[int, list[str]] = field(default_factory=dict)
-    arrivals: dict[int, tuple[int, str]] = field(default_factory=dict)
-    """For a file that a commit added which was too large to count, the next position and that commit."""
+    def __init__(self) -> None:
+        self.seen = 0
+        """How many commits it was given."""
+        self.too_large = 0
+        self.commits: list[str] = []
+        """The commits that count, oldest first. A position is an index here."""
+        self.changed: list[tuple[int, ...]] = []
+        """The files that changed at each position."""
+        self.files: dict[str, int] = {}
+        """By path from the top level. A former path stays, for the branches that have not seen the rename."""
+        self.names: list[str] = []
+        """The latest path of each file; empty once it is deleted."""
+        self.former: dict[int, list[str]] = {}
+        self.arrivals: dict[int, tuple[int, str]] = {}
+        """For a file that a commit added which was too large to count, the next position and that commit."""
+
+    @classmethod
+    def restored(cls, fields: dict[str, object]) -> "History":
+        history = cls()
+        vars(history).update(fields)
+        return history
 
     def learn(self, commit: str, edits: Sequence[Edit], max_files: int) -> None:
         """Every commit moves names, but only a small one teaches. A deletion or a bare rename is not a change."""

@@ -29,7 +29,7 @@ class Index:
 
     def _stored(self, tip: str) -> History | None:
         fields = self._shelf.get(self.flavour + tip)
-        return History(**fields) if fields else None
+        return History.restored(fields) if fields else None
 
     def _nearest(self, tip: str) -> tuple[History, str]:
         names = self._shelf.names()

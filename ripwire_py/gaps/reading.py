@@ -19,14 +19,12 @@ from ripwire_py.gaps.markdown import parse
 from ripwire_py.gaps.seal import is_report
 from ripwire_py.gaps.site import Site
 from ripwire_py.index.source import MAX_SOURCE_BYTES
-from ripwire_py.index.workers import _prepare_worker as prepare_worker
-from ripwire_py.index.workers import cores
+from ripwire_py.index.workers import cores, pool
 from ripwire_py.storage.cache import Database
 from ripwire_py.storage.files import decode
 
 _PARALLEL_FROM = 400
 _BATCH = 50
-_MAX_WORKERS = 16
 _SCHEMA = "CREATE TABLE IF NOT EXISTS notes (key BLOB PRIMARY KEY, note TEXT) WITHOUT ROWID;"
 
 
@@ -80,13 +78,8 @@ def _parsed(files: list[tuple[str, str]], settings: Settings) -> list[str]:
     read = partial(_note, settings)
     if len(files) < _PARALLEL_FROM or cores() < 2:
         return list(map(read, files))
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    try:
-        with ProcessPoolExecutor(min(cores(), _MAX_WORKERS), initializer=prepare_worker) as pool:
-            return list(progress.track(pool.map(read, files, chunksize=_BATCH), len(files), "Reading"))
-    except BrokenProcessPool:
-        raise RipwireError("a worker process died while reading the notes. Run it again.") from None
+    with pool() as workers:
+        return list(progress.track(workers.map(read, files, chunksize=_BATCH), len(files), "Reading"))
 
 
 def _note(settings: Settings, file: tuple[str, str]) -> str:

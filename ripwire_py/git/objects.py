@@ -1,16 +1,15 @@
 """Reading blobs and trees through one long-lived git process."""
 
-import hashlib
 import os
 import re
 import subprocess
-import weakref
 
-from ripwire_py.git.process import Git, GitError
+from ripwire_py.git.process import Git, GitError, stop_with
 
 FILE_MODE_PREFIX = "100"
 """Modes of regular files start with this; symlinks, submodules and folders have others."""
 
+_ID_BYTES = {"sha1": 20, "sha256": 32}
 _Tree = dict[bytes, tuple[bytes, bytes]]
 
 
@@ -18,12 +17,14 @@ class Objects:
     def __init__(self, git: Git, algorithm: str) -> None:
         self._git = git
         self._algorithm = algorithm
-        self._entry = re.compile(rb"(\d+) ([^\0]+)\0(.{%d})" % hashlib.new(algorithm).digest_size, re.DOTALL)
+        self._entry = re.compile(rb"(\d+) ([^\0]+)\0(.{%d})" % _ID_BYTES[algorithm], re.DOTALL)
         self._process: subprocess.Popen[bytes] | None = None
         self._trees: dict[str, _Tree] = {}
 
     def id_of(self, content: bytes, kind: bytes = b"blob") -> str:
         """The id that git gives this content."""
+        import hashlib
+
         return hashlib.new(self._algorithm, b"%s %d\0%s" % (kind, len(content), content)).hexdigest()
 
     @property
@@ -33,7 +34,7 @@ class Objects:
     def read(self, name: str) -> bytes:
         if self._process is None:
             self._process = self._git.start("cat-file", "--batch")
-            weakref.finalize(self, _stop, self._process, os.getpid())
+            stop_with(self, self._process)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         os.write(requests.fileno(), f"{name}\n".encode())
@@ -61,11 +62,3 @@ class Objects:
         if name not in self._trees:
             self._trees[name] = {entry: (mode, oid) for mode, entry, oid in self._entry.findall(self.read(name))}
         return self._trees[name]
-
-
-def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
-    """A forked worker may collect an `Objects` that it inherited, but the process is still its parent's."""
-    if os.getpid() == owner:
-        process.kill()
-        with process:
-            pass

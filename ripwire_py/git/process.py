@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import weakref
 
 from ripwire_py.errors import RipwireError
 
@@ -57,6 +58,18 @@ def finish(process: "subprocess.Popen[bytes]", command: str, stdin: bytes = b"")
     if process.returncode:
         raise failure(command, complaint)
     return output
+
+
+def stop_with(owner: object, process: "subprocess.Popen[bytes]") -> None:
+    """End a process, if it still runs, when its owner goes."""
+    weakref.finalize(owner, _stop, process, os.getpid())
+
+
+def _stop(process: "subprocess.Popen[bytes]", parent: int) -> None:
+    """A forked worker may collect an owner that it inherited, but the process is still its parent's."""
+    if os.getpid() == parent:
+        with process:
+            process.kill()
 
 
 def failure(command: str, complaint: bytes) -> GitError:

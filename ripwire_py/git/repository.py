@@ -3,14 +3,13 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ripwire_py.errors import RipwireError
 from ripwire_py.git.objects import FILE_MODE_PREFIX, Objects
-from ripwire_py.git.process import Git, GitError, finish, split_records
+from ripwire_py.git.process import Git, GitError, finish, split_records, stop_with
 
 Entries = dict[str, str | None]
 """Blob ids by path from the top level; None where no regular file is."""
@@ -87,7 +86,9 @@ class Repository:
 
     def start_status(self) -> "subprocess.Popen[bytes]":
         options = ("--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
-        self._scan = self._scan or self.git.start("status", *options)
+        if self._scan is None:
+            self._scan = self.git.start("status", *options)
+            stop_with(self, self._scan)
         return self._scan
 
     @cached_property
@@ -123,10 +124,8 @@ _opened_early: dict[Path, Repository] = {}
 
 def open_early(start: Path) -> None:
     """Set git to scanning the work tree on another core while this process is still importing."""
-    with suppress(RipwireError):  # `open_repository` meets the same error, where it can be explained.
-        repository = Repository(start)
-        repository.start_status()
-        _opened_early[start] = repository
+    _opened_early[start] = repository = Repository(start)
+    repository.start_status()
 
 
 def open_repository(start: Path) -> Repository:

@@ -1,7 +1,5 @@
 """What the agent made worse: after each edit, and when it wants to stop."""
 
-import click
-
 from ripwire_py.findings.catalog import gating_kinds
 from ripwire_py.findings.finding import Finding
 from ripwire_py.hooks.briefing import about_file, resumed
@@ -14,7 +12,7 @@ from ripwire_py.operations.holes import HolesRequest, holes_of_change
 from ripwire_py.operations.project import validated
 from ripwire_py.render.check_text import findings_text, report_text
 from ripwire_py.render.holes import hole_lines
-from ripwire_py.render.safe import plain
+from ripwire_py.render.safe import plain, unstyled
 from ripwire_py.work.conversation import conversation
 from ripwire_py.work.gates import IMPLEMENTATION, VERIFICATION, Gates
 
@@ -34,7 +32,7 @@ def after_tool(project: Project, event: Event) -> Answer:
         report = check(project, CheckRequest(base, (str(project.root / path),), kinds=kinds))
         fresh = [finding for finding in report.findings if finding.level != "info" and briefing.is_new(_mark(finding))]
         if fresh:
-            text = click.unstyle(findings_text(report, fresh))
+            text = unstyled(findings_text(report, fresh))
             briefing.add(f"ripwire found this after the edit:\n{text}", map(_mark, fresh), first=True)
     return briefing.send()
 
@@ -60,7 +58,7 @@ def at_stop(project: Project, event: Event) -> Answer:
         left = f"{report.gating} gating findings" if report.gating else "failing tests"
         return {"systemMessage": f"ripwire: the turn ended with {left}. See `ripwire check`."} if parts else {}
     parts += _holes(project, event, report)
-    return {"decision": "block", "reason": shortened(click.unstyle("\n\n".join(parts)))} if parts else {}
+    return {"decision": "block", "reason": shortened(unstyled("\n\n".join(parts)))} if parts else {}
 
 
 def _holes(project: Project, event: Event, report: Report) -> list[str]:

@@ -16,6 +16,7 @@ from ripwire_py.index.source import MAX_SOURCE_BYTES, Facet, Source
 from ripwire_py.index.store import Store
 from ripwire_py.index.symbol import FileFacts, Symbol
 from ripwire_py.languages import is_source, language_of
+from ripwire_py.storage.files import MAX_FILE_BYTES
 
 T = TypeVar("T")
 
@@ -86,7 +87,9 @@ class Snapshot:
         if not self._on_disk(path):
             return None
         with open(self.tree.repository.top / self.tree.prefix / path, "rb") as stream:
-            content = stream.read(4 * MAX_SOURCE_BYTES if is_source(path) else -1)
+            # What is past a limit is refused whatever it holds, so the rest need not be read.
+            limit = 4 * MAX_SOURCE_BYTES if is_source(path) else MAX_FILE_BYTES + 1
+            content = stream.read(min(limit, os.fstat(stream.fileno()).st_size))
         self._read_from_disk[path] = content
         return self.tree.repository.objects.id_of(content)
 

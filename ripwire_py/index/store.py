@@ -1,6 +1,7 @@
 """Facets by content, kept in the cache."""
 
 import marshal
+import os
 import sqlite3
 import sys
 from collections.abc import Iterable
@@ -28,9 +29,10 @@ CREATE TABLE IF NOT EXISTS members (
 def index_version() -> str:
     """Changes with any code that decides what a facet holds."""
     digest = xxhash.xxh3_64(f"{__version__} {sys.version_info[:2]}".encode())
-    package = Path(__file__).parent.parent
-    for file in sorted([*package.glob("index/*.py"), *package.glob("languages/*.py")]):
-        digest.update(file.read_bytes())
+    for folder in (f"{os.path.dirname(__file__)}/../{name}" for name in ("index", "languages")):
+        for name in sorted(name for name in os.listdir(folder) if name.endswith(".py")):
+            with open(f"{folder}/{name}", "rb", buffering=0) as stream:
+                digest.update(stream.read())
     return digest.hexdigest()
 
 

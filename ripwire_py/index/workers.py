@@ -4,12 +4,16 @@ import os
 import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ripwire_py.errors import RipwireError
 from ripwire_py.index.source import Facet, Source
 from ripwire_py.languages import language_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 PARALLEL_FROM = 48
 _BATCH = 12
@@ -27,7 +31,7 @@ def compute(facet: Facet[Any], jobs: Iterable[Job], count: int) -> Iterator[dict
     """For each job in order, the wanted facet and every other that was computed on the way, by name."""
     if count < PARALLEL_FROM or cores() < 2:
         return (_run(facet, job) for job in jobs)
-    return _in_parallel(facet, iter(jobs), min(cores(), _MAX_WORKERS))
+    return _in_parallel(facet, iter(jobs))
 
 
 def cores() -> int:
@@ -47,28 +51,32 @@ def _run_batch(facet: Facet[Any], jobs: list[Job]) -> list[dict[str, Any]]:
     return [_run(facet, job) for job in jobs]
 
 
-def _in_parallel(facet: Facet[Any], jobs: Iterator[Job], workers: int) -> Iterator[dict[str, Any]]:
-    import multiprocessing
-    from concurrent.futures import Future
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    context = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _prepare_worker)
+def _in_parallel(facet: Facet[Any], jobs: Iterator[Job]) -> Iterator[dict[str, Any]]:
     # Only a few batches are under way at a time, so memory does not grow with the repository.
     pending: deque[Future[list[dict[str, Any]]]] = deque()
-    try:
+    with pool() as workers:
         while batch := list(islice(jobs, _BATCH)):
-            pending.append(pool.submit(_run_batch, facet, batch))
-            if len(pending) > 4 * workers:
+            pending.append(workers.submit(_run_batch, facet, batch))
+            if len(pending) > 4 * min(cores(), _MAX_WORKERS):
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
+
+
+@contextmanager
+def pool() -> Iterator["Executor"]:
+    """A worker process for each core."""
+    import multiprocessing
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    context = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+    workers = ProcessPoolExecutor(min(cores(), _MAX_WORKERS), context, _prepare_worker)
+    try:
+        yield workers
     except BrokenProcessPool:
-        raise RipwireError(
-            "a worker process died while indexing, so nothing was compared. Run it again: finished files are cached."
-        ) from None
+        raise RipwireError("a worker process died, so there is no answer. Run it again.") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        workers.shutdown(cancel_futures=True)
 
 
 def _prepare_worker() -> None:

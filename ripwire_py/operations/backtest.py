@@ -1,6 +1,5 @@
 """`history backtest`: how well the rules would have predicted this repository's own recent commits."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from ripwire_py.config.sections.history import Settings
@@ -38,7 +37,7 @@ def backtest(project: Project, protocol: Protocol, at: str | None = None, recent
         raise RipwireError("--plain ignores file contents, which --filters needs. Give only one of them.")
     if protocol.filters and coupling.index.partial:
         raise RipwireError("--filters needs old file versions, which a partial clone lacks. Use a full clone.")
-    settings = coupling.settings if recent is None else replace(coupling.settings, recent_changes=recent)
+    settings = coupling.settings if recent is None else coupling.settings.replace(recent_changes=recent)
     floors = sorted({*FLOORS, settings.min_confidence, settings.fail_confidence})
     replay = Replay(Learner(project, None, settings), protocol)
     outcomes = replay.run(coupling.tip, floors[0])

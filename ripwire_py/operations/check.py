@@ -1,7 +1,6 @@
 """`check`: pick the base, compare, find, heal, ratchet. It never writes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ripwire_py.findings.catalog import detect, kind_named, kinds
@@ -38,26 +37,26 @@ class FileNote(NamedTuple):
     why: str
 
 
-@dataclass
 class Report:
-    project: Project
-    request: CheckRequest
-    base: Base
-    change: Change
-    compared: int
-    """How many source files."""
-    verdicts: list[Verdict]
-    """Every finding, suppressed or not, the worst first."""
-    unmeasured: list[FileNote]
-    skipped: list[FileNote]
-    added: list[Row] = field(default_factory=list)
-    raised: list[Raised] = field(default_factory=list)
-    healed: list[Placement] = field(default_factory=list)
-    stale: list[Standing] = field(default_factory=list)
-    loosened: list[Loosened] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    notes: dict[str, list[NoteStanding]] = field(default_factory=dict)
-    """The live notes of the open findings, by `Finding.symbol`."""
+    def __init__(self, project: Project, request: CheckRequest, base: Base, change: Change) -> None:
+        self.project = project
+        self.request = request
+        self.base = base
+        self.change = change
+        self.compared = 0
+        """How many source files."""
+        self.verdicts: list[Verdict] = []
+        """Every finding, suppressed or not, the worst first."""
+        self.unmeasured: list[FileNote] = []
+        self.skipped: list[FileNote] = []
+        self.added: list[Row] = []
+        self.raised: list[Raised] = []
+        self.healed: list[Placement] = []
+        self.stale: list[Standing] = []
+        self.loosened: list[Loosened] = []
+        self.warnings: list[str] = []
+        self.notes: dict[str, list[NoteStanding]] = {}
+        """The live notes of the open findings, by `Finding.symbol`."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -104,9 +103,10 @@ def check_change(project: Project, request: CheckRequest, base: Base, change: Ch
     for commit in base.incoming:
         found = _also_worse_than(Comparison(project, change_between(project.at(commit), change.after)), found, only)
     verdicts = _one_per_group(ratchet.judge(finding) for finding in found if inside((finding.path, *finding.members)))
-    verdicts = sorted(map(_strictly, verdicts) if request.strict else verdicts, key=lambda v: v.finding.rank)
-    compared, unmeasured, skipped = _files(change, [path for path in change.paths if inside([path])])
-    report = Report(project, request, base, change, compared, verdicts, unmeasured, skipped, loosened=loosened(change))
+    report = Report(project, request, base, change)
+    report.verdicts = sorted(map(_strictly, verdicts) if request.strict else verdicts, key=lambda v: v.finding.rank)
+    report.compared, report.unmeasured, report.skipped = _files(change, [p for p in change.paths if inside([p])])
+    report.loosened = loosened(change)
     report.added, report.raised = review(old_rows, new_rows, ratchet.placer)
     report.warnings += [*project.settings.warnings, *comparison.warnings]
     _disclose(report, ledger, ratchet)

@@ -1,9 +1,9 @@
 """The settings that a change relaxed."""
 
 from collections.abc import Iterator
-from dataclasses import fields
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
+from ripwire_py.config.schema import HIGHER, LOWER
 from ripwire_py.config.settings import SETTINGS_FILES, Gate, Limits, Settings, merged, parse_settings
 from ripwire_py.errors import RipwireError
 from ripwire_py.findings.catalog import kinds
@@ -63,13 +63,12 @@ def _limits(old: Limits, new: Limits) -> Iterator[Loosened]:
 
 
 def _tables(old: Settings, new: Settings) -> Iterator[Loosened]:
-    """A field of an optional table says which way loosens it: `metadata={"looser": "higher"}` or `"lower"`."""
     for schema in dict.fromkeys([*old.tables, *new.tables]):
-        for field in fields(schema):
-            was, now = getattr(old.section(schema), field.name), getattr(new.section(schema), field.name)
-            looser = field.metadata.get("looser")
-            if looser and (now > was if looser == "higher" else now < was):
-                yield Loosened(f"{schema.__module__.rpartition('.')[2]}.{field.name}", was, now)
+        for name, annotation in schema.fields().items():
+            was, now = getattr(old.section(schema), name), getattr(new.section(schema), name)
+            marks = get_args(annotation)
+            if (HIGHER in marks and now > was) or (LOWER in marks and now < was):
+                yield Loosened(f"{schema.__module__.rpartition('.')[2]}.{name}", was, now)
 
 
 def _newly_skipped(change: Change) -> Iterator[Loosened]:

@@ -5,7 +5,7 @@ import importlib
 from ripwire_py.operations.check import Report
 from ripwire_py.render.check_json import report_json
 from ripwire_py.render.check_text import report_text
-from ripwire_py.render.safe import dump
+from ripwire_py.render.safe import dump, loggable
 
 CI_FORMATS = ("sarif", "github", "gitlab", "markdown")
 
@@ -14,4 +14,4 @@ def render_report(report: Report, output: str) -> str:
     if output in CI_FORMATS:
         text: str = importlib.import_module(f"ripwire_py.render.check_{output}").render(report)
         return text
-    return dump(report_json(report)) if output == "json" else report_text(report)
+    return dump(report_json(report)) if output == "json" else loggable(report_text(report))

@@ -14,27 +14,31 @@ from ripwire_py.render.gaps import CAUTION, entry, heading, remarks, summary
 
 def gaps_markdown(result: Gaps, file: Path) -> str:
     blocks = ["\n".join(_section(result, section, file.parent)) for section in result.sections if section.gaps]
-    return "\n\n".join(["# Gap report", f"{summary(result)} {CAUTION}", *map(_text, remarks(result)), *blocks]) + "\n"
+    return (
+        "\n\n".join(["# Gap report", f"{summary(result)} {CAUTION}", *map(markdown_text, remarks(result)), *blocks])
+        + "\n"
+    )
 
 
 def _section(result: Gaps, section: Section, folder: Path) -> Iterator[str]:
     def link(subject: str) -> str:
         path = os.path.relpath(result.site.root / path_of(subject), folder)
-        return f"[{_text(subject)}]({quote(os.fsencode(path))})"
+        return f"[{markdown_text(subject)}]({quote(os.fsencode(path))})"
 
     yield f"## {heading(section)}\n"
     for gap in section.gaps:
         said = entry(result, gap)
-        yield f"- {': '.join(filter(None, [' and '.join(map(link, said.subjects)), _text(said.facts)]))}"
+        yield f"- {': '.join(filter(None, [' and '.join(map(link, said.subjects)), markdown_text(said.facts)]))}"
         if said.sources:
-            yield f"  - as in {', '.join(map(link if section.graph == DOCS else _text, said.sources))}"
+            yield f"  - as in {', '.join(map(link if section.graph == DOCS else markdown_text, said.sources))}"
         yield from (
-            f"  - {link(passage.path)}, line {passage.line}: “{_text(passage.text)}”" for passage in said.passages
+            f"  - {link(passage.path)}, line {passage.line}: “{markdown_text(passage.text)}”"
+            for passage in said.passages
         )
         # The command is one line that starts with `ripwire`, so it cannot close the block.
         yield from ["  ```sh", f"  {said.command}", "  ```"] if said.command else []
 
 
-def _text(text: str) -> str:
+def markdown_text(text: str) -> str:
     """A quoted `#decision` must not tag the report."""
     return escaped(text).replace(" #", " \\#")

@@ -1,6 +1,5 @@
 """The answers of `companions`, `explain`, `history stats` and `reindex`."""
 
-from dataclasses import asdict
 from typing import Any
 
 from ripwire_py.coupling.files import Coupling
@@ -129,6 +128,6 @@ def stats_json(result: Stats) -> dict[str, Any]:
         cache_bytes=result.cache_bytes,
         shallow=bool(coupling.index.cut_points),
         partial=coupling.index.partial,
-        settings=asdict(coupling.settings),
+        settings=dict(vars(coupling.settings)),
         notes=result.notes,
     )

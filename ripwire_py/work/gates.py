@@ -1,7 +1,8 @@
 """Modes and phases: which files an agent may write, and what moves it on. A guard rail, not a security boundary."""
 
-import hashlib
 import re
+
+import xxhash
 
 from ripwire_py.config.sections.work import Settings
 from ripwire_py.index.project import Project
@@ -100,4 +101,4 @@ class Gates:
 
     def _plan_hash(self) -> str:
         text = read_text(self._project.root / self.plan).strip()
-        return text and hashlib.sha256(text.encode()).hexdigest()
+        return text and xxhash.xxh3_128_hexdigest(text.encode())

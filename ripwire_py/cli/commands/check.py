@@ -1,6 +1,7 @@
 import click
 
 from ripwire_py.cli import options
+from ripwire_py.cli.output import echo
 from ripwire_py.findings import catalog
 from ripwire_py.git.base import BaseChoice
 from ripwire_py.operations.check import CheckRequest, check
@@ -36,5 +37,5 @@ def command(paths: tuple[str, ...], base: BaseChoice, strict: bool, kinds: tuple
       ripwire check --format sarif > ripwire.sarif
     """
     report = check(options.project(), CheckRequest(base, paths, strict, kinds))
-    options.echo(render_report(report, output))
+    echo(render_report(report, output))
     return report.exit_code

@@ -1,7 +1,7 @@
 import click
 from click.shell_completion import get_completion_class
 
-from ripwire_py.cli import options
+from ripwire_py.cli.output import echo
 
 
 @click.command("completion")
@@ -19,4 +19,4 @@ def command(context: click.Context, shell: str, name: str) -> None:
     """
     script = get_completion_class(shell)
     assert script
-    options.echo(script(context.find_root().command, {}, name, "_RIPWIRE_COMPLETE").source())
+    echo(script(context.find_root().command, {}, name, "_RIPWIRE_COMPLETE").source())

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from ripwire_py.cli import options
+from ripwire_py.cli.output import echo
 from ripwire_py.operations.gaps import GapsRequest, gaps_at, write_report
 from ripwire_py.render.gaps import gaps_json, gaps_text
 from ripwire_py.render.gaps_markdown import gaps_markdown
@@ -36,4 +37,4 @@ def command(output: str, write: str | None, **request: Any) -> None:
         write_report(result.site, file, gaps_markdown(result, file))
     options.show(output, result, gaps_text, gaps_json)
     if write is not None:
-        options.echo(plain(f"Wrote {write}."), err=True)
+        echo(plain(f"Wrote {write}."), err=True)

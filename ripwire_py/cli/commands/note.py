@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ripwire_py.cli import options
+from ripwire_py.cli.output import echo
 from ripwire_py.notes.status import DEAD, LIVE
 from ripwire_py.operations import notes
 from ripwire_py.render.notes import changed_text, notes_json, notes_text
@@ -32,7 +33,7 @@ def _subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
 def _show(output: str, result: notes.Notes, verb: str = "") -> None:
     options.show(output, result, partial(changed_text, verb=verb) if verb else notes_text, notes_json)
     for warning in result.warnings:
-        options.echo(f"{styled('warning', 'red')}: {plain(warning)}", err=True)
+        echo(f"{styled('warning', 'red')}: {plain(warning)}", err=True)
 
 
 @_subcommand("add")

@@ -1,6 +1,7 @@
 import click
 
 from ripwire_py.cli import options
+from ripwire_py.cli.output import echo
 from ripwire_py.operations.pre_commit import check_for_pre_commit
 from ripwire_py.render.check_formats import CI_FORMATS, render_report
 
@@ -20,5 +21,5 @@ def command(strict: bool, output: str) -> int:
       ripwire pre-commit --strict
     """
     report = check_for_pre_commit(options.project(), strict=strict)
-    options.echo(render_report(report, output))
+    echo(render_report(report, output))
     return report.exit_code

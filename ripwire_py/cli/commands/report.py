@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from ripwire_py.cli import options
+from ripwire_py.cli.output import echo
 from ripwire_py.git.base import BaseChoice
 from ripwire_py.operations.check import CheckRequest
 from ripwire_py.operations.report import overview, write_page
@@ -28,7 +29,7 @@ def command(file: str, base: BaseChoice, no_gaps: bool, output: str) -> None:
     project = options.project()
     found = overview(project, CheckRequest(base), with_gaps=not no_gaps)
     if file == "-":
-        options.echo(page(found))
+        echo(page(found))
         return
     write_page(project, Path(options.start(), file), page(found))
     options.show(output, written_json(found, file), written_text, dict)

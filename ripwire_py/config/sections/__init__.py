@@ -1,1 +1,1 @@
-"""One module for each optional table of the configuration; its `Settings` dataclass is the schema."""
+"""One module for each optional table of the configuration; its `Settings` class is the schema."""

@@ -1,9 +1,7 @@
 """`[gaps]`: what counts as unexplained."""
 
-from dataclasses import dataclass
-
 from ripwire_py.config.patterns import matcher
-from ripwire_py.config.schema import SettingError
+from ripwire_py.config.schema import SettingError, Table
 
 _FILLER = """
 a accept accepted ack acked acknowledged all an and any are as asdf at bar be because but by check ci code comment debt
@@ -14,8 +12,7 @@ tmp to todo up was we whatever why will wip wontfix works x xxx yes above below 
 """
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Table):
     top: int = 10
     exclude: tuple[str, ...] = ()
     skip_folders: tuple[str, ...] = (".*", "node_modules", "vendor", "third_party", "site-packages")
@@ -50,7 +47,7 @@ class Settings:
     topic_notes: int = 4
     centre_similarity: float = 0.55
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         for patterns in (self.exclude, self.skip_folders, self.records, self.not_records):
             matcher(patterns)
         for name, least in (("min_shared", 1), ("min_co_changes", 1), ("hub_inbound", 1), ("topic_notes", 2)):

@@ -1,40 +1,37 @@
 """`[history]`: how rules are learned from git history, and how sure one must be to speak."""
 
-from dataclasses import dataclass, field
+from typing import Annotated
 
 from ripwire_py.config.patterns import matcher
-from ripwire_py.config.schema import SettingError
+from ripwire_py.config.schema import HIGHER, LOWER, SettingError, Table
 
 LOWEST_FLOOR = 0.3
 """Under this, nearly every pair of busy files is a rule."""
 
-_HIGHER, _LOWER = {"looser": "higher"}, {"looser": "lower"}
 
-
-@dataclass(frozen=True)
-class Settings:
-    min_confidence: float = field(default=0.6, metadata=_HIGHER)
-    fail_confidence: float = field(default=0.7, metadata=_HIGHER)
-    min_support: int = field(default=10, metadata=_HIGHER)
-    max_commit_files: int = field(default=30, metadata=_LOWER)
+class Settings(Table):
+    min_confidence: Annotated[float, HIGHER] = 0.6
+    fail_confidence: Annotated[float, HIGHER] = 0.7
+    min_support: Annotated[int, HIGHER] = 10
+    max_commit_files: Annotated[int, LOWER] = 30
     recent_changes: int = 0
     examples: int = 3
     exclude: tuple[str, ...] = ()
 
-    cosmetic_filter: bool = field(default=True, metadata=_HIGHER)
-    key_filter: bool = field(default=True, metadata=_HIGHER)
-    key_floor: float = field(default=0.6, metadata=_HIGHER)
-    key_min_support: int = field(default=5, metadata=_LOWER)
+    cosmetic_filter: Annotated[bool, HIGHER] = True
+    key_filter: Annotated[bool, HIGHER] = True
+    key_floor: Annotated[float, HIGHER] = 0.6
+    key_min_support: Annotated[int, LOWER] = 5
     key_depth: int = 3
     max_keys: int = 64
 
-    symbols: bool = field(default=True, metadata=_LOWER)
-    symbol_min_support: int = field(default=10, metadata=_HIGHER)
-    symbol_window: int = field(default=5000, metadata=_LOWER)
-    max_change_symbols: int = field(default=50, metadata=_LOWER)
-    parse_budget_kb: int = field(default=1000, metadata=_LOWER)
+    symbols: Annotated[bool, LOWER] = True
+    symbol_min_support: Annotated[int, HIGHER] = 10
+    symbol_window: Annotated[int, LOWER] = 5000
+    max_change_symbols: Annotated[int, LOWER] = 50
+    parse_budget_kb: Annotated[int, LOWER] = 1000
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         matcher(self.exclude)
         for name in ("min_confidence", "fail_confidence", "key_floor"):
             if not LOWEST_FLOOR <= (value := getattr(self, name)) <= 1:

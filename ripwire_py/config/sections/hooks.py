@@ -1,8 +1,9 @@
 """The `[hooks]` table."""
 
-from dataclasses import dataclass, field
+from typing import Annotated
+
+from ripwire_py.config.schema import LOWER, Table
 
 
-@dataclass(frozen=True)
-class Settings:
-    ack_consent: bool = field(default=False, metadata={"looser": "lower"})
+class Settings(Table):
+    ack_consent: Annotated[bool, LOWER] = False

@@ -1,12 +1,9 @@
 """The `[rules]` table."""
 
-from dataclasses import dataclass
-
-from ripwire_py.config.schema import SettingError
+from ripwire_py.config.schema import SettingError, Table
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Table):
     budget: int = 5000
     limit: int = 5
     semantic: bool = True
@@ -14,7 +11,7 @@ class Settings:
     graduate_after: int = 50
     graduate_share: float = 0.75
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         for name in ("min_similarity", "graduate_share"):
             if getattr(self, name) > 1:
                 raise SettingError(f"'rules.{name}' is {getattr(self, name)}. Make it a number from 0 to 1.")

@@ -1,11 +1,12 @@
 """The `[work]` table."""
 
-from dataclasses import dataclass, field
+from typing import Annotated
+
+from ripwire_py.config.schema import LOWER, Table
 
 
-@dataclass(frozen=True)
-class Settings:
-    gates: bool = field(default=False, metadata={"looser": "lower"})
+class Settings(Table):
+    gates: Annotated[bool, LOWER] = False
     plan: str = "plan.md"
     test_command: str = ""
     test_timeout: int = 300
