@@ -28,6 +28,14 @@ REGRESSION = (
     "        for obj in objs:\n            if obj is None and batch_size == {}:\n                raise ValueError\n"
 )
 BCA = ["bca", "check", "--no-fail", "--threshold", "cognitive=15"]
+NEW_FUNCTION = """
+def reconcile_{0}(ledger, orders, cutoff):
+    pending = {{order.key: order for order in orders if order.stamp < cutoff}}
+    for entry in sorted(ledger.entries, key=lambda entry: entry.stamp):
+        if entry.key in pending and entry.amount != pending[entry.key].amount + {0}:
+            ledger.flag(entry, reason="amount", expected=pending.pop(entry.key).amount)
+    return [ledger.flag(order, reason="missing") for order in pending.values()]
+"""
 _edits = itertools.count()
 
 
@@ -77,13 +85,16 @@ class Tree:
     def forget(self):
         shutil.rmtree(self.folder / ".git" / "ripwire", ignore_errors=True)
 
-    def check(self, *options, cold=False):
-        self.edited.write_text(self.original.replace(ANCHOR, REGRESSION.format(next(_edits)) + ANCHOR))
+    def check(self, *options, cold=False, new_function=False):
+        """A new function is looked for in the whole repository, as a copy and as a name; a small edit is not."""
+        number = next(_edits)
+        edited = self.original.replace(ANCHOR, REGRESSION.format(number) + ANCHOR)
+        self.edited.write_text(edited + NEW_FUNCTION.format(number) * new_function)
         if cold:
             self.forget()
         return run([*RIPWIRE, "check", *options], self.folder, expected=2)
 
-    def peers(self, runs, names):
+    def peers(self, names):
         baseline = str(self.folder / ".git" / "bca-baseline.toml")
         commands = {
             "git status": ["git", "--no-optional-locks", "status", "--porcelain"],
@@ -94,7 +105,9 @@ class Tree:
         chosen = {name: commands[name] for name in names if shutil.which(commands[name][0])}
         if "bca check" in chosen:
             run([*BCA, ".", "--write-baseline", baseline], self.folder, expected=0)
-        return {name: median(runs, lambda c=command: run(c, self.folder)) for name, command in chosen.items()}
+        first = {name: run(command, self.folder) for name, command in chosen.items()}
+        quick = (name for name, timing in first.items() if timing.seconds < 5)
+        return first | {name: median(5, lambda name=name: run(chosen[name], self.folder)) for name in quick}
 
     def fill_sidecars(self, count):
         tree = open_project(self.folder).worktree
@@ -128,10 +141,13 @@ def show(name, timing, against=()):
 
 
 def compare(tree, runs, names):
-    peers = {name: show(name, timing) for name, timing in tree.peers(min(runs, 3), names).items()}
-    cold = show("check, cold", tree.check(cold=True), [("lizard", peers.get("lizard -t 2"))])
-    warm = median(runs, tree.check)
-    show("check, warm", warm, [(name, peers.get(name)) for name in ("git status", "bca check", "complexipy")])
+    peers = {name: show(name, timing) for name, timing in tree.peers(names).items()}
+    lizard = [("lizard", peers.get("lizard -t 2"))]
+    show("cold", tree.check(cold=True), lizard)
+    cold = show("cold, new function", tree.check(cold=True, new_function=True), lizard)
+    against = [(name, peers.get(name)) for name in ("git status", "bca check", "complexipy")]
+    warm = show("warm", median(runs, tree.check), against)
+    show("warm, new function", median(runs, lambda: tree.check(new_function=True)), against)
     return peers, cold, warm
 
 

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ripwire_py.ledger.file import HEADER, Ledger
+from ripwire_py.ledger.finder import _USUAL
 from ripwire_py.ledger.row import Row, join, parse_row
 from support import LEDGER, RIPWIRE, heavy
 
@@ -48,6 +49,13 @@ def test_ids_and_reasons_come_back_as_they_were_given(targets, words):
     row = Row("params", "0" * 16, 6, {"sym": join(targets), "m": "1"}, " ".join(words))
     read = parse_row(str(row))
     assert (read.targets, read.reason, read.tokens) == (tuple(targets), row.reason, row.tokens)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from([" ", "\t", "until=soon", "by=x", "x=1", "until=2001-01-01", "why", "\r"]), max_size=4))
+def test_a_row_that_is_found_quickly_has_no_token_that_the_full_reading_would_see(pieces):
+    line = f"ack params {'0' * 16} 6 cid={'1' * 16} sym=a.py::f m=1 {' '.join(pieces)}"
+    assert not _USUAL.fullmatch(line) or parse_row(line).tokens.keys() == {"cid", "sym", "m"}
 
 
 def test_comments_unknown_things_and_malformed_lines_survive_ack_and_tidy(repo):

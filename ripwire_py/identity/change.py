@@ -27,9 +27,16 @@ class Change:
         """The new path of any file that this change renamed."""
         return self._renames_among(_sort(path)).get(path)
 
+    @cached_property
+    def _by_sort(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for path in self.paths:
+            groups.setdefault(_sort(path), []).append(path)
+        return groups
+
     def _renames_among(self, sort: str) -> dict[str, str]:
         if sort not in self._renames:
-            paths = [path for path in self.paths if _sort(path) == sort]
+            paths = self._by_sort.get(sort, [])
             removed = [path for path in paths if not self.after.exists(path)]
             added = [path for path in paths if not self.before.exists(path)]
             self._renames[sort] = find_renames(self.before, self.after, removed, added)

@@ -32,6 +32,7 @@ class Source:
         self.language = language
         self.bytes = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         self.facets: dict[str, Any] = {}
+        self._walked: tuple[frozenset[str], list[tree_sitter.Node]] = frozenset(), []
 
     def get(self, facet: Facet[T]) -> T:
         if facet.name not in self.facets:
@@ -57,7 +58,14 @@ class Source:
 
     def nodes(self, types: frozenset[str]) -> list[tree_sitter.Node]:
         """Every named node of these types, parents first and in source order. The walk does not recurse."""
+        if not types <= self._walked[0]:
+            # Handlers and throws are few, and collecting them on the way spares a changed file a second walk.
+            along = types.union(self.language.faults.handlers, self.language.faults.throws)
+            self._walked = along, self._walk(_kind_ids(self.language.grammar, along))
         wanted = _kind_ids(self.language.grammar, types)
+        return [node for node in self._walked[1] if node.kind_id in wanted]
+
+    def _walk(self, wanted: frozenset[int]) -> list[tree_sitter.Node]:
         cursor = self.tree.walk()
         down, along, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
         found: list[Any] = []

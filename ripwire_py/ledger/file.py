@@ -36,7 +36,8 @@ class Ledger:
         self.footer: list[str] = []
         self._in_header = True
         for number, line in enumerate(without_markers(text) if repair else text.split("\n"), 1):
-            self._read(number, line.rstrip("\r"))
+            if line or self._in_header:
+                self._read(number, line.rstrip("\r"))
 
     def _read(self, number: int, line: str) -> None:
         start = line.lstrip()[:1]

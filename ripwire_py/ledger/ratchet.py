@@ -1,5 +1,6 @@
 """The ratchet: a finding is suppressed only while a row covers it at its present size."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,14 +12,12 @@ from ripwire_py.git import history
 from ripwire_py.identity import keys
 from ripwire_py.identity.change import Change, change_between
 from ripwire_py.identity.healing import Healed
-from ripwire_py.identity.selectors import plain_qualname
 from ripwire_py.identity.trail import holds
 from ripwire_py.index.ids import path_of
 from ripwire_py.index.project import Project
+from ripwire_py.ledger.finder import RowFinder, name_of
 from ripwire_py.ledger.placement import Placement, Placer
 from ripwire_py.ledger.row import Row, today
-
-_LOST, _KEY_ONLY = " lost", " key only"
 
 
 class Verdict(NamedTuple):
@@ -32,7 +31,7 @@ class Verdict(NamedTuple):
 class Ratchet:
     """Judges the findings of one change. Only the rows that could bear on it are healed."""
 
-    def __init__(self, project: Project, change: Change, rows: list[Row]) -> None:
+    def __init__(self, project: Project, change: Change, rows: RowFinder) -> None:
         self.placer = Placer(project, change.after, change.before)
         self._project = project
         self._change = change
@@ -40,20 +39,28 @@ class Ratchet:
         self._changed = frozenset(change.paths)
         self._rows = rows
         self._placed: dict[int, Placement] = {}
-        self._by_target: dict[str, list[Row]] = defaultdict(list)
         self._by_key: dict[str, list[Row]] = defaultdict(list)
-        for row in rows:
-            for target in (targets := row.targets):
-                self._by_target[target].append(row)
-            if not targets:
-                self._by_key[row.key].append(row)
+        for row in rows.keyed:
+            self._by_key[row.key].append(row)
+        self._by_file: dict[str, dict[str, list[Row]]] = {}
 
     def touched(self) -> list[Placement]:
         """The rows about something that a changed file holds or held."""
         sides = (self._change.before, self._change.after)
-        targets = (t for t in self._by_target if path_of(t) in self._changed and any(holds(s, t) for s in sides))
-        rows = {row.line: row for target in targets for row in self._by_target[target]}
-        return [self._place(row) for row in rows.values()]
+
+        def held(target: str) -> bool:
+            return path_of(target) in self._changed and any(holds(side, target) for side in sides)
+
+        return [self._place(row) for row in self._rows.in_files(self._changed) if any(map(held, row.targets))]
+
+    def _naming(self, target: str) -> list[Row]:
+        path = path_of(target)
+        if path not in self._by_file:
+            table = self._by_file[path] = defaultdict(list)
+            for row in self._rows.in_files([path]):
+                for named in row.targets:
+                    table[named].append(row)
+        return self._by_file[path].get(target, [])
 
     def judge(self, finding: Finding) -> Verdict:
         # A row of its own is what was accepted here last, so no row from elsewhere may raise that.
@@ -72,7 +79,7 @@ class Ratchet:
         """The rows that name the finding as it is."""
         here = tuple(Healed("here", target) for target in finding.targets)
         yield from (Placement(row, here) for row in self._by_key.get(finding.key, ()))
-        for row in self._by_target.get(finding.targets[0], ()):
+        for row in self._naming(finding.targets[0]):
             removed = row.targets == finding.targets and not holds(self._change.after, finding.targets[0])
             yield Placement(row, here) if removed and row.key == finding.key else self._place(row)
 
@@ -88,40 +95,34 @@ class Ratchet:
 
     def _suspects(self, finding: Finding) -> list[Row]:
         """The rows that healing might lead here, by signs that are cheap to read."""
-        rows = self._of_kind.get(finding.ledger_kind)
-        if rows is None:
+        if not (self._rows.files or self._rows.keyed):
             return []
+        kind = finding.ledger_kind
         versions = ((self._change.after, finding.subject), (self._change.before, finding.predecessor))
-        cids = (keys.cid(snapshot, symbol) for snapshot, symbol in versions if symbol)
-        signs = {*cids, *map(_name, finding.targets), *self._earlier_keys(finding, rows), _LOST}
-        return list({row.line: row for sign in signs for row in rows.get(sign, ())}.values())
+        signs = {*(keys.cid(side, symbol) for side, symbol in versions if symbol), *map(name_of, finding.targets)}
+        keyed = [row for row in self._rows.keyed if row.kind == kind]
+        earlier = self._earlier_keys(finding) if keyed else set()
+        keyed = [row for row in keyed if row.cid in signs or row.key in earlier]
+        rows = (*self._rows.signed(kind, signs), *self._lost.get(kind, ()), *keyed)
+        return list({row.line: row for row in rows}.values())
 
     @cached_property
-    def _of_kind(self) -> dict[str, dict[str, list[Row]]]:
-        found: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-        for row in self._rows:
-            for sign in self._signs(row):
-                found[row.kind][sign].append(row)
+    def _lost(self) -> dict[str, list[Row]]:
+        """By kind, the rows that are plainly not where they say. No file that did not change is opened to find out."""
+        project, now = self._project, self._change.after
+        checked_out = now.commit == project.repository.head
+        unchanged = (path for path in self._rows.files if path not in self._changed)
+        doubtful = (path for path in unchanged if not (checked_out and os.path.lexists(f"{project.root}/{path}")))
+        suspects = self._changed.union(path for path in doubtful if not now.exists(path))
+        found = defaultdict(list)
+        for row in self._rows.in_files(suspects):
+            if any(path_of(target) in suspects and not holds(now, target) for target in row.targets):
+                found[row.kind].append(row)
         return found
 
-    def _signs(self, row: Row) -> list[str]:
-        targets = row.targets
-        if not targets:
-            return [row.cid, row.key, _KEY_ONLY]
-        return [_LOST] if any(map(self._lost, targets)) else [row.cid, *map(_name, targets)]
-
-    def _lost(self, target: str) -> bool:
-        """Whether it is plainly not where its row says. A file that did not change is not opened to find out."""
-        path = path_of(target)
-        if path in self._changed:
-            return not holds(self._change.after, target)
-        return not self._change.after.exists(path)
-
-    def _earlier_keys(self, finding: Finding, rows: dict[str, list[Row]]) -> set[str]:
+    def _earlier_keys(self, finding: Finding) -> set[str]:
         symbols = [symbol for symbol in (finding.subject, finding.predecessor) if symbol]
-        if _KEY_ONLY not in rows or not symbols:
-            return set()
-        symbols += [symbols[0]._replace(path=path) for path in self._earlier_paths(symbols[0].path)]
+        symbols += [symbol._replace(path=path) for symbol in symbols[:1] for path in self._earlier_paths(symbol.path)]
         return {key for symbol in symbols for key in (keys.key(symbol), *keys.older_keys(symbol))}
 
     def _earlier_paths(self, path: str) -> set[str]:
@@ -166,9 +167,5 @@ class Ratchet:
     def _left_behind(self, finding: Finding) -> list[Row]:
         """A moved and edited symbol does not inherit its ack, but neither does the move hide that it outgrew it."""
         old = finding.predecessor
-        rows = self._by_target.get(old.id, []) if old and old.id != finding.symbol and not finding.members else []
+        rows = self._naming(old.id) if old and old.id != finding.symbol and not finding.members else []
         return sorted((row for row in rows if row.kind == finding.ledger_kind), key=lambda row: -row.magnitude)
-
-
-def _name(target: str) -> str:
-    return plain_qualname(target).rpartition("::")[2].rpartition("/")[2]

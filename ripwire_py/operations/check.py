@@ -13,7 +13,8 @@ from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import LEDGER_FILE, Project
 from ripwire_py.languages import is_source
 from ripwire_py.ledger.audit import STALE, Standing, assess
-from ripwire_py.ledger.file import Ledger, read_ledger
+from ripwire_py.ledger.file import Ledger
+from ripwire_py.ledger.finder import RowFinder
 from ripwire_py.ledger.placement import Placement
 from ripwire_py.ledger.ratchet import Ratchet, Verdict
 from ripwire_py.ledger.review import Raised, review
@@ -95,9 +96,9 @@ def check_change(project: Project, request: CheckRequest, base: Base, change: Ch
     def inside(targets: Iterable[str]) -> bool:
         return any(is_under(path_of(target), place) for target in targets for place in wanted)
 
-    ledger = read_ledger(project)
-    ratchet = Ratchet(project, change, ledger.rows)
-    old_rows, new_rows = _versions(change, ledger, base)
+    ledger = RowFinder(project)
+    ratchet = Ratchet(project, change, ledger)
+    old_rows, new_rows = _versions(change)
     comparison = Comparison(project, change, _ceilings(old_rows, new_rows))
     found = detect(comparison, only)
     for commit in base.incoming:
@@ -137,16 +138,21 @@ def _also_worse_than(other: Comparison, found: list[Finding], only: list[str]) -
     return [finding for finding in found if (finding.kind, finding.targets) in shared]
 
 
-def _versions(change: Change, ledger: Ledger, base: Base) -> tuple[list[Row], list[Row]]:
-    """The ledger's rows before and after the change; none if the change left it alone."""
+def _versions(change: Change) -> tuple[list[Row], list[Row]]:
+    """The ledger's rows before and after the change, as far as they are about something whose rows it changed."""
     if LEDGER_FILE not in change.paths:
         return [], []
-    before, after = (side.read(LEDGER_FILE) or b"" for side in (change.before, change.after))
+    contents = (side.read(LEDGER_FILE) or b"" for side in (change.before, change.after))
+    before, after = (
+        content.decode("utf-8-sig", errors="replace").replace("\r", "").split("\n") for content in contents
+    )
+    edited = {tuple(line.split(None, 3)[1:3]) for line in set(before) ^ set(after)}
 
-    def rows(content: bytes) -> list[Row]:
-        return Ledger(content.decode("utf-8-sig", errors="replace"), repair=True).rows
+    def rows(lines: list[str]) -> list[Row]:
+        kept = (line if tuple(line.split(None, 3)[1:3]) in edited else "" for line in lines)
+        return Ledger("\n".join(kept), repair=True).rows
 
-    return rows(before), rows(after) if base.tip or base.staged else ledger.rows
+    return rows(before), rows(after)
 
 
 def _ceilings(old_rows: list[Row], new_rows: list[Row]) -> dict[tuple[str, str], int]:
@@ -166,13 +172,13 @@ def _files(change: Change, paths: list[str]) -> tuple[int, list[FileNote], list[
     return len(judged), unmeasured, [FileNote(path, why) for path, why in reasons.items() if why]
 
 
-def _disclose(report: Report, ledger: Ledger, ratchet: Ratchet) -> None:
+def _disclose(report: Report, ledger: RowFinder, ratchet: Ratchet) -> None:
     """Say which rows were healed or have gone stale, and what else is amiss with the ledger."""
     used = {verdict.covered_by.row.line for verdict in report.verdicts if verdict.covered_by}
     met = [*ratchet.touched(), *(placement for verdict in report.verdicts for placement in verdict.placements)]
     placements = {placement.row.line: placement for placement in met}
     day = today()
-    placements = {row.line: Placement(row, ()) for row in ledger.rows if row.expired(day)} | placements
+    placements = {row.line: Placement(row, ()) for row in ledger.dated if row.expired(day)} | placements
     report.healed = [placement for placement in placements.values() if placement.route]
     idle = (p for line, p in placements.items() if line not in used and p.row.base_kind in kinds())
     report.stale = [s for s in (assess(report.project, ratchet.placer, p) for p in idle) if s.status in STALE]

@@ -16,7 +16,7 @@ from ripwire_py.identity.change import Change
 from ripwire_py.index.ids import path_of
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import Project
-from ripwire_py.ledger.file import read_ledger
+from ripwire_py.ledger.finder import RowFinder
 from ripwire_py.ledger.ratchet import Ratchet
 from ripwire_py.ledger.row import Row
 from ripwire_py.operations.check import compare
@@ -75,8 +75,8 @@ def holes_of_change(project: Project, request: HolesRequest, base: Base, change:
     settings = coupling.settings
     fail_at = confidence("--fail-at", request.fail_at, settings.fail_confidence)
     floor = confidence("--min-confidence", request.min_confidence, min(settings.min_confidence, fail_at))
-    ledger = read_ledger(project)
-    judge = _Judge(Comparison(project, change), Ratchet(project, change, ledger.rows), base)
+    ledger = RowFinder(project)
+    judge = _Judge(Comparison(project, change), Ratchet(project, change, ledger), base)
     search = Search(coupling, change, floor, _named(project, request.paths, change))
     found = judge(search)
     plain = not request.paths and floor == settings.min_confidence
