@@ -2,6 +2,8 @@
 
 import pytest
 
+from ripwire_py.config.sections.history import Settings as History
+from ripwire_py.config.settings import parse_settings
 from support import heavy
 
 
@@ -23,6 +25,11 @@ def test_settings(repo, config, level):
     repo.write("ripwire.toml", config)
     repo.write("pkg/a.py", heavy())
     assert [f["level"] for f in repo.findings(kind="complexity")] == ([level] if level else [])
+
+
+def test_settings_as_a_cache_key_depend_on_their_values_alone():
+    first, second, other = (parse_settings(f"[history]\nexamples = {n}", "").section(History) for n in (2, 2, 3))
+    assert repr(first) == repr(second) != repr(other)
 
 
 def test_a_step(repo):

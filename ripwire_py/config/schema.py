@@ -34,6 +34,10 @@ class Table:
     def replace(self, **values: object) -> Self:
         return type(self)(**vars(self) | values)
 
+    def __repr__(self) -> str:
+        """Caches use it as the key of what was computed under these settings."""
+        return f"{type(self).__name__}({vars(self)})"
+
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
 
