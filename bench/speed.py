@@ -6,6 +6,7 @@ run of ripwire meets an edit that it has not seen, which takes a function of 2,7
 
 import argparse
 import itertools
+import multiprocessing
 import os
 import shutil
 import statistics
@@ -159,7 +160,10 @@ def on_one(tree, runs):
         median(3, lambda: tree.check(*sizes, cold=True)),
         [("complexipy", peers.get("complexipy"))],
     )
-    tree.fill_sidecars(10_000)
+    # In a process of its own: a child's peak memory starts at that of its parent.
+    filler = multiprocessing.Process(target=tree.fill_sidecars, args=(10_000,))
+    filler.start()
+    filler.join()
     tree.check()
     show("warm, 10,000 acks and notes", median(runs, tree.check), [("warm", warm)])
     show("cold, everything moved", tree.upheaval("mkdir lib && mv django tests lib"), [("cold", cold)])
