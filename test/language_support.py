@@ -60,7 +60,8 @@ SPELLINGS = {
         "lambda": "send(|| {\n%b});",
     },
     "java": _BRACES | {"function": "class A {\nvoid f() {\n%b}\n}", "lambda": "send(() -> {\n%b});"},
-    "cs": _GOTO | {"function": "class A {\nvoid f() {\n%b}\n}", "labelled": "top: while (%c) {\n%b}", "jump": "goto top;"},
+    "cs": _GOTO | {"function": "class A {\nvoid f() {\n%b}\n}",
+                   "labelled": "top: while (%c) {\n%b}", "jump": "goto top;"},
     "c": _GOTO | _NO_CATCH | {"lambda": None},
     "cpp": _GOTO | {"lambda": "send([&] {\n%b});"},
     "rb": {

@@ -18,7 +18,8 @@ LISTINGS = {
     "a.rs": (
         """
         pub struct Cart<T>(T);
-        impl<T> Cart<T> { pub fn add(&mut self, a: u8, (b, c): Pair) { let half = |n| n / 2; } fn sum(self: Rc<Self>) {} }
+        impl<T> Cart<T> { pub fn add(&mut self, a: u8, (b, c): Pair) { let half = |n| n / 2; }
+                       fn sum(self: Rc<Self>) {} }
         impl From<u8> for &shop::Cart<u8> { fn from(a: u8) -> Self {} }
         impl From<i8> for Cart<u8> { fn from(a: i8) -> Self {} }
         impl Hidden { pub fn get(&self) {} }
@@ -95,7 +96,8 @@ LISTINGS = {
                 [Fact] public void Works() {}
             }
             class Cart<T> { public void Add() {} }
-            public static class More { public static void Pay(this Cart c, int a) {} public static void Pay(this Bag c, int a) {} }
+            public static class More { public static void Pay(this Cart c, int a) {}
+                                       public static void Pay(this Bag c, int a) {} }
         }
         """,
         """
@@ -335,7 +337,9 @@ def row(symbol):
 
 
 @pytest.mark.parametrize("path", LISTINGS)
-@pytest.mark.parametrize("saved", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["lf", "crlf"])
+@pytest.mark.parametrize(
+    "saved", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["lf", "crlf"]
+)
 def test_listing(path, saved):
     source, expected = map(textwrap.dedent, LISTINGS[path])
     found = facts(path, saved(source).encode())
@@ -395,8 +399,22 @@ def test_the_content_id_of_a_rust_function(repo):
 
 @pytest.mark.parametrize(
     "path",
-    "src/cart/tests.rs src/test/java/A.java CartIT.java Shop.Tests/A.cs CartTests.cs test-cart.c cart_unittest.cc "
-    "spec/a.rb cart_spec.rb CartTest.php src/commonTest/A.kt CartTest.kt CartTests.swift cart_test.sh".split(),
+    [
+        "src/cart/tests.rs",
+        "src/test/java/A.java",
+        "CartIT.java",
+        "Shop.Tests/A.cs",
+        "CartTests.cs",
+        "test-cart.c",
+        "cart_unittest.cc",
+        "spec/a.rb",
+        "cart_spec.rb",
+        "CartTest.php",
+        "src/commonTest/A.kt",
+        "CartTest.kt",
+        "CartTests.swift",
+        "cart_test.sh",
+    ],
 )
 def test_a_test_is_known_by_its_path(path):
     assert is_test(path)
