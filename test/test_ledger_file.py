@@ -80,11 +80,12 @@ def test_a_malformed_row_suppresses_nothing(repo):
     assert len(repo.sizes()) == 1
 
 
-def test_a_ledger_as_windows_saves_it(repo):
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_ledger_as_editors_save_it(repo, ending):
     repo.write("a.py", heavy())
     repo.ack("--all")
     clean = repo.json("acks")
-    untidy = repo.read(LEDGER).replace("ack complexity ", " ack\tcomplexity  ").replace("\n", " \r\n")
+    untidy = repo.read(LEDGER).replace("ack complexity ", " ack\tcomplexity  ").replace("\n", f" {ending}")
     repo.write(LEDGER, untidy.encode("utf-8-sig"))
     assert (repo.sizes(), repo.json("acks")) == ([], clean)
     repo.write(LEDGER, untidy.encode("utf-16"))

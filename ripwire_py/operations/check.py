@@ -1,5 +1,6 @@
 """`check`: pick the base, compare, find, heal, ratchet. It never writes."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -144,7 +145,7 @@ def _versions(change: Change) -> tuple[list[Row], list[Row]]:
         return [], []
     contents = (side.read(LEDGER_FILE) or b"" for side in (change.before, change.after))
     before, after = (
-        content.decode("utf-8-sig", errors="replace").replace("\r", "").split("\n") for content in contents
+        [line.decode(errors="replace") for line in content.removeprefix(BOM_UTF8).splitlines()] for content in contents
     )
     edited = {tuple(line.split(None, 3)[1:3]) for line in set(before) ^ set(after)}
 

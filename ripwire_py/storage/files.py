@@ -19,7 +19,7 @@ def decode(content: bytes, name: str) -> str:
     if len(content) > MAX_FILE_BYTES:
         raise _too_large(name)
     try:
-        return content.decode("utf-8-sig").replace("\r\n", "\n")
+        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise RipwireError(f"{name}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None
