@@ -28,6 +28,7 @@ class Briefing:
     def __init__(self, project: Project, event: Event, state: Conversation) -> None:
         self._project = project
         self._event = event
+        self.start = state.start
         self._shown = set(state.shown_to(event.agent))
         self._fresh: list[str] = []
         self._owed = state.owed

@@ -1,7 +1,7 @@
 """Before a tool runs: the work gates, and a person's consent to an ack. It never answers `allow`."""
 
 from ripwire_py.config.sections.hooks import Settings
-from ripwire_py.config.settings import CONFIG_FILE, CPP_CONFIG_FILE
+from ripwire_py.config.settings import CONFIG_FILE, CPP_CONFIG_FILE, PYPROJECT_FILE
 from ripwire_py.hooks.briefing import resumed
 from ripwire_py.hooks.event import EDIT_TOOLS, SHELL_TOOLS, Answer, Event
 from ripwire_py.index.project import LEDGER_FILE, Project
@@ -49,5 +49,5 @@ def _needs_consent(event: Event, paths: list[str], calls: list[list[str]]) -> st
             return "promote a rule"
     if LEDGER_FILE in paths:
         return "edit the ledger"
-    in_pyproject = "pyproject.toml" in paths and "tool.ripwire" in str(event.fields.get("tool_input"))
+    in_pyproject = PYPROJECT_FILE in paths and "tool.ripwire" in str(event.fields.get("tool_input"))
     return "change the gate's settings" if in_pyproject or {CONFIG_FILE, CPP_CONFIG_FILE} & set(paths) else ""

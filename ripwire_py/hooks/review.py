@@ -2,7 +2,7 @@
 
 from ripwire_py.findings.catalog import gating_kinds
 from ripwire_py.findings.finding import Finding
-from ripwire_py.hooks.briefing import about_file, resumed
+from ripwire_py.hooks.briefing import about_file
 from ripwire_py.hooks.event import EDIT_TOOLS, Answer, Event, shortened
 from ripwire_py.index.project import Project
 from ripwire_py.languages import is_source
@@ -27,8 +27,7 @@ def after_tool(project: Project, event: Event) -> Answer:
     briefing = about_file(project, event, path)
     kinds = gating_kinds(validated(project).settings.gate)
     if is_source(path) and kinds:
-        with resumed(project, event) as state:
-            base = work.since(project, state.start)
+        base = work.since(project, briefing.start)
         report = check(project, CheckRequest(base, (str(project.root / path),), kinds=kinds))
         fresh = [finding for finding in report.findings if finding.level != "info" and briefing.is_new(_mark(finding))]
         if fresh:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from ripwire_py.config.settings import CONFIG_FILE
+from ripwire_py.config.settings import CONFIG_FILE, PYPROJECT_FILE
 from ripwire_py.findings.catalog import gating_kinds, kinds
 from ripwire_py.git import merge_driver
 from ripwire_py.git.base import Base
@@ -30,7 +30,7 @@ class Initialised(NamedTuple):
 def init(project: Project, adopt_because: str | None = None) -> Initialised:
     adopted = None if adopt_because is None else _adopt(project, adopt_because)
     root, locks = project.root, project.state_folder
-    configured = project.settings.source == CONFIG_FILE or "[tool.ripwire" in read_text(root / "pyproject.toml")
+    configured = project.settings.source == CONFIG_FILE or "[tool.ripwire" in read_text(root / PYPROJECT_FILE)
     union = [f"{name} merge=union" for name in (LEDGER_FILE, NOTES_FILE)]
     steps = {
         CONFIG_FILE: not configured and rewrite(root / CONFIG_FILE, lambda text: text or _starter_config(), locks),

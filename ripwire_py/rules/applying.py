@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import xxhash
 
+from ripwire_py.index.ids import path_of
 from ripwire_py.index.project import Project
 from ripwire_py.rules.library import Library, library, loaded
 from ripwire_py.rules.rule import SEVERITIES, Rule
@@ -32,13 +33,13 @@ def rules_for(project: Project, subjects: Iterable[str]) -> dict[str, list[Hit]]
     rules = library(project)
     if not rules or not found:
         return found
-    paths = {subject.partition("::")[0] for subject in found}
+    paths = {path_of(subject) for subject in found}
     targeted = _targeted(project, rules, paths)
     globbed = {path: _globbed(rules, path) for path in paths}
     for subject in found:
         exact = [hit for hit in targeted if _holds(hit.via, subject) or _holds(subject, hit.via)]
         hits: dict[tuple[str, str], Hit] = {}
-        for hit in (*sorted(exact, key=urgency), *sorted(globbed[subject.partition("::")[0]], key=urgency)):
+        for hit in (*sorted(exact, key=urgency), *sorted(globbed[path_of(subject)], key=urgency)):
             hits.setdefault((hit.rule.id, hit.rule.path), hit)
         found[subject] = [hit for hit in hits.values() if hit.rule.id not in rules.successors]
     return found
@@ -65,8 +66,8 @@ def _near(name: str, paths: Collection[str]) -> bool:
 
 def _present_names(project: Project, rules: Library, targets: set[Target], paths: Collection[str]) -> dict[Target, str]:
     """Empty for a target that is gone. One that was in place in a file with these very bytes is not healed again."""
-    digests = {path: _digest(project.root / path) for path in {name.partition("::")[0] for name, _ in targets}}
-    keyed = {(name, cid): (name, cid, digests[name.partition("::")[0]]) for name, cid in targets}
+    digests = {path: _digest(project.root / path) for path in {path_of(name) for name, _ in targets}}
+    keyed = {(name, cid): (name, cid, digests[path_of(name)]) for name, cid in targets}
     known = set(rules.rows("SELECT target, cid, digest FROM in_place"))
     names = {target: target[0] for target in targets}
     unsure = [t for t in targets if keyed[t] not in known and ("::" in t[0] or not (project.root / t[0]).exists())]

@@ -10,6 +10,7 @@ from ripwire_py.git.base import BaseChoice, choose_base
 from ripwire_py.git.process import GitError
 from ripwire_py.identity import keys
 from ripwire_py.identity.change import change_between
+from ripwire_py.index.ids import qualname_of, split_id
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
 
@@ -50,8 +51,8 @@ def _evidence(comparison: Comparison, rule: Rule) -> Evidence:
     from ripwire_py.config.sections.history import Settings
 
     examples = rule.commits[: comparison.project.settings.section(Settings).examples]
-    (path, _, name), symbol = rule.companion.partition("::"), comparison.change.after.symbol(rule.companion)
-    pair = f"{name} changed with {rule.trigger.partition('::')[2]}" if name else "changed with it"
+    (path, name), symbol = split_id(rule.companion), comparison.change.after.symbol(rule.companion)
+    pair = f"{name} changed with {qualname_of(rule.trigger)}" if name else "changed with it"
     return Evidence(path, symbol.line if symbol else 1, f"{pair} in {', '.join(commit[:9] for commit in examples)}")
 
 
