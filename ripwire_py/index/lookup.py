@@ -18,6 +18,7 @@ from ripwire_py.index.workers import PARALLEL_FROM
 from ripwire_py.languages import is_source
 
 _MAX_DRIFT = 200
+_TYPE = "type${}"
 _WORD = re.compile(rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
 
 
@@ -125,7 +126,11 @@ def lookup(snapshot: Snapshot, family: Family) -> Lookup:
 
 
 def _words(source: Source) -> str:
-    return "" if source.refusal else b" ".join(set(_WORD.findall(source.bytes))).decode(errors="replace")
+    if source.refusal:
+        return ""
+    heads = source.language.links.type_heads
+    types = re.findall(heads, source.bytes.decode(errors="replace")) if heads else ()
+    return " ".join([b" ".join(set(_WORD.findall(source.bytes))).decode(errors="replace"), *map(_TYPE.format, types)])
 
 
 def _shapes(source: Source) -> str:
@@ -139,6 +144,11 @@ SHAPES = Family(Facet("shapes", _shapes))
 
 def files_mentioning(snapshot: Snapshot, word: str) -> list[str]:
     return lookup(snapshot, WORDS).files([word])[word]
+
+
+def files_declaring(snapshot: Snapshot, type_name: str) -> list[str]:
+    """Among the files whose language has `Links.type_heads`."""
+    return files_mentioning(snapshot, _TYPE.format(type_name))
 
 
 def symbols_shaped(snapshot: Snapshot, shape: str) -> list[Symbol]:

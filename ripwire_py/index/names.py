@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 
 from ripwire_py.index.extract import FACTS
-from ripwire_py.index.lookup import files_mentioning
+from ripwire_py.index.lookup import files_declaring, files_mentioning
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.references import REFERENCES, References
 from ripwire_py.index.snapshot import Snapshot
@@ -99,6 +99,7 @@ class Names:
         self.snapshot = snapshot
         self._files: dict[str, FileNames] = {}
         self._mentioning: dict[str, list[str]] = {}
+        self._akin: dict[tuple[str, str], list[str]] = {}
         self._located: dict[tuple[str, str], tuple[str, ...]] = {}
         self._contents: dict[str, bytes | None] = {}
         self._defining: dict[str, list[str]] | None = None
@@ -110,14 +111,23 @@ class Names:
 
     def mentioning(self, name: str, like: str) -> list[str]:
         """The files that hold this word and are in the language family of the file `like`."""
-        return _akin(self._with_word(name), like)
+        key = name, family_of(like)
+        if key not in self._akin:
+            self._akin[key] = _akin(self._with_word(name), like)
+        return self._akin[key]
 
     def holding(self, name: str) -> list[str]:
         """The files that may define a name."""
         return self._with_word(name) if self._defining is None else self._defining.get(name, [])
 
     def defining(self, name: str, like: str) -> list[str]:
-        return _akin(self.holding(name), like)
+        return self.mentioning(name, like) if self._defining is None else _akin(self.holding(name), like)
+
+    def declaring(self, name: str, like: str) -> list[str]:
+        """The files that may have a name at their top level, or add members to a type of that name."""
+        paths = self.mentioning(name, like)
+        sure = set(files_declaring(self.snapshot, name)) if paths and links_of(like).type_heads else None
+        return [path for path in paths if sure is None or path in sure or not links_of(path).type_heads]
 
     def may_mean_something(self, name: str, path: str) -> bool:
         return bool(self.holding(name)) or name in self.file(path).aliases

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ripwire_py.index.names import Names, links_of, within
+from ripwire_py.index.names import Names, family_of, links_of, within
 from ripwire_py.index.references import BARE, INSTANCE, SELF, SUPER, UNKNOWN
 from ripwire_py.index.symbol import Symbol
 from ripwire_py.languages import is_source
@@ -35,6 +35,7 @@ class Resolver:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._lineages: dict[str, Lineage] = {}
+        self._tops: dict[tuple[str, str], list[str]] = {}
         self._taken: dict[tuple[tuple[str, ...], str], list[Symbol | Module]] = {}
 
     def resolve(self, path: str, holder: str, receiver: str, name: str) -> list[Symbol] | None:
@@ -55,7 +56,9 @@ class Resolver:
         if not (first and first.is_function and first.body_start == first.end and links_of(path).reach == "project"):
             return found
         holder = self._names.file(first.path).symbols.get(first.parent)
-        others = [] if holder and holder.type == "interface" else self._in_reach(path, first.name)
+        if holder and holder.type == "interface":
+            return found
+        others = self._in_reach(path, first.name, holder.name if holder else "")
         twins = (s for s in others if s.parent == first.parent and any(s.params == f.params for f in found))
         return [s for s in twins if s.body_start < s.end and (s.public or s.parent or s.path == path)] or found
 
@@ -99,12 +102,23 @@ class Resolver:
         file = self._names.file(holder.path)
         if (own := file.families.get((holder.qualname, name))) or file.links.reach == "file":
             return own or []
-        apart = (s for s in self._in_reach(holder.path, name) if s.parent not in self._names.file(s.path).symbols)
-        return [symbol for symbol in apart if symbol.parent.rpartition("::")[2] == holder.name]
+        return [s for s in self._in_reach(holder.path, name, holder.name) if self._is_declared_apart(s, holder)]
 
-    def _in_reach(self, path: str, name: str) -> list[Symbol]:
+    def _is_declared_apart(self, member: Symbol, holder: Symbol) -> bool:
+        """Outside any type, as a Go method is, or in another part of a type that is spread over a folder."""
+        if member.parent not in self._names.file(member.path).symbols:
+            return member.parent.rpartition("::")[2] == holder.name
+        spread = links_of(holder.path).type_heads and within("folder", holder.path, member.path)
+        return bool(spread) and member.parent == holder.qualname
+
+    def _in_reach(self, path: str, name: str, owner: str = "") -> list[Symbol]:
+        """The symbols of a name, in the files that may have it at their top level or as a member of `owner`."""
+        key = owner or name, family_of(path)
+        if key not in self._tops:
+            self._tops[key] = self._names.declaring(owner or name, path)
         reach = links_of(path).reach
-        paths = [other for other in self._names.defining(name, path) if within(reach, path, other)]
+        near = {other for other in self._tops[key] if within(reach, path, other)}
+        paths = list(filter(near.__contains__, self._names.defining(name, path))) if near else []
         return self._names.named(name, paths) if len(paths) <= _MAX_SEARCHED else []
 
     def _own(self, path: str, holder: str, name: str, *, skip: bool) -> Meaning:

@@ -54,6 +54,7 @@ LINKS = Links(
     argument_lists=frozenset({"argument_list"}),
     keyword_arguments={"argument": "name"},
     stock_members=frozenset(_STOCK.split()),
+    type_heads=r"\b(?:class|struct|interface|enum|record|delegate\s[^;{=]{1,200}?(?=\s\w+(?:<[^()]*>)?\s*\())\s+(?=@?(\w+))",
     entry_functions=r"^(Program|Startup)$|(Attribute|Extensions?)$",
     entry_methods=r"^(Main|Dispose(Async)?|Deconstruct|Get(Async)?Enumerator|GetAwaiter|Equals|CompareTo|Configure\w*"
     r"|Awake|Start|(Fixed|Late)?Update|On[A-Z]\w*|ShouldSerialize\w+|\w+_[A-Z]\w+)$|^(operator|~|this\[)",

@@ -58,6 +58,7 @@ LINKS = Links(
     stock_members=frozenset(_STOCK.split()),
     imports={"import_declaration": _import},
     locate=by_path(".", ".java", ".kt"),
+    type_heads=r"\b(?:class|interface|enum|record)\s+(?=([^\s<({]+))",
     private_reach="folder",
     family="jvm",
     entry_functions=r"^(Main|Application)$",

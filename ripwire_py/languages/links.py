@@ -129,6 +129,11 @@ class Links(NamedTuple):
     """What joins a module to a submodule, where `module.name` can be one."""
     reach: Reach = "project"
     """How far a top-level name is seen without an import."""
+    type_heads: str = ""
+    """Where only types stand at the top level and hold all members, a regular expression for their declarations.
+
+    Its one group is the name. It may find too much; it spares the files that only use a type from being parsed.
+    """
     private_reach: Reach = "project"
     """How far a symbol that is not public can be used at all. `project` where privacy is only a convention."""
     family: str = ""

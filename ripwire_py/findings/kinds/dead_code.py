@@ -10,7 +10,7 @@ from ripwire_py.findings.liveness import Liveness, is_inside
 from ripwire_py.findings.touched import touched
 from ripwire_py.identity.change import Change
 from ripwire_py.index.graph import FEW_FILES, graph_of
-from ripwire_py.index.names import links_of
+from ripwire_py.index.names import links_of, within
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.project import Project
 from ripwire_py.index.references import REFERENCES, Mention
@@ -38,7 +38,10 @@ def _detect(comparison: Comparison) -> Iterator[Finding]:
 
 def _abandoned(change: Change) -> Iterator[tuple[Symbol, str]]:
     """The symbols that lost a use, as they are now, each with the file of that use."""
-    dropped = {path: names for path in touched(change).before if (names := _dropped(change, path))}
+    dropped = {
+        path: {n for n in _dropped(change, path) if _is_rare(change, path, n)} for path in touched(change).before
+    }
+    dropped = {path: names for path, names in dropped.items() if names}
     change.before.prepare(REFERENCES, dropped)
     for path, names in dropped.items():
         references = graph_of(change.before).names.file(path).references
@@ -54,6 +57,16 @@ def _dropped(change: Change, path: str) -> set[str]:
     removed, added = (Counter(_CHAIN.findall(b"\n".join(lines.elements()))) for lines in (old - new, new - old))
     chains = {chain.decode(errors="replace") for chain in removed - added}
     return {name for chain in chains for name in (chain, *re.split(r"[.-]", chain), *re.findall(r"[\w$]+", chain))}
+
+
+def _is_rare(change: Change, path: str, name: str) -> bool:
+    """Whether few enough files hold a name to find its symbol dead. It is cheaper to ask than what the name means."""
+    links = links_of(path)
+    if links.reach != "project":
+        return True
+    paths = graph_of(change.after).names.mentioning(name, path)
+    near = [other for other in paths if within(links.private_reach, path, other)]
+    return bool(paths) and len(near) <= FEW_FILES + 1
 
 
 def _lines(snapshot: Snapshot, path: str) -> Counter[bytes]:
