@@ -276,3 +276,14 @@ def test_a_project_below_the_top_level_has_its_own_notes(repo):
     repo.move("svc/#odd name.py", "svc/plain.py")
     repo.commit()
     assert repo.json("expand", "plain.py", cwd="svc")["files"][0]["notes"][0]["text"] == "kept"
+
+
+def test_a_path_that_holds_the_separator_of_ids_takes_notes(repo):
+    repo.commit({"lib::old/a.py": "def pay(): pass\n"})
+    for target in ("lib::old/a.py::pay", "lib::old/a.py"):
+        assert repo.run("note", "add", target, "it rounds down").code == 0
+    notes = repo.json("note", "list")["notes"]
+    assert sorted((n["target"], n["status"]) for n in notes) == [
+        ("lib::old/a.py", "fresh"),
+        ("lib::old/a.py::pay", "fresh"),
+    ]

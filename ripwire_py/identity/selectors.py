@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from ripwire_py.errors import RipwireError, suggestion
+from ripwire_py.index.ids import partition_id
 from ripwire_py.index.lookup import files_mentioning
 from ripwire_py.index.paths import is_under
 from ripwire_py.index.project import Project
@@ -33,7 +34,7 @@ def plain_qualname(qualname: str) -> str:
 
 def select(project: Project, snapshot: Snapshot, selector: str) -> Symbol | str:
     """The one symbol that a selector names, or the root-relative path of the file or folder that it names."""
-    head, separator, _ = selector.partition("::")
+    head, separator, tail = partition_id(selector)
     if (place := _PLACE.fullmatch(selector)) and not separator:
         return _at_line(snapshot, project.relative(place[1], root_first=True), int(place[2]))
     if selector.strip() and not separator and is_place(project, snapshot, path := project.relative(selector)):
@@ -44,7 +45,7 @@ def select(project: Project, snapshot: Snapshot, selector: str) -> Symbol | str:
     if found:
         return found[0]
     known = snapshot.facts(project.relative(head, root_first=True)).symbols if separator else {}
-    near = suggestion(selector.partition("::")[2], known) if known else "`ripwire symbols PATH` lists the ids."
+    near = suggestion(tail, known) if known else "`ripwire symbols PATH` lists the ids."
     raise UnknownSelectorError(f"no symbol or path fits '{selector}'. {near}")
 
 
@@ -57,7 +58,7 @@ def is_place(project: Project, snapshot: Snapshot, path: str) -> bool:
 
 def candidates(project: Project, snapshot: Snapshot, selector: str) -> list[Symbol]:
     """Every symbol whose id is the selector or ends in it."""
-    head, separator, tail = selector.partition("::")
+    head, separator, tail = partition_id(selector)
     if not (separator and is_source(head)):
         return _by_tail(_mentioning(snapshot, selector), selector)
     path = project.relative(head, root_first=True)

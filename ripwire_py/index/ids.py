@@ -13,6 +13,12 @@ def split_id(target: str) -> tuple[str, str]:
     return path, qualname
 
 
+def partition_id(target: str) -> tuple[str, str, str]:
+    """As `str.partition` gives it, for a target that someone typed."""
+    path, qualname = split_id(target)
+    return path, target[len(path) : len(path) + 2], qualname
+
+
 def path_of(target: str) -> str:
     return split_id(target)[0]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ripwire_py.identity.healing import Healed, Healer
 from ripwire_py.identity.selectors import plain_qualname
 from ripwire_py.identity.trail import holds
-from ripwire_py.index.ids import path_of
+from ripwire_py.index.ids import partition_id, path_of, qualname_of
 from ripwire_py.index.lookup import files_mentioning
 from ripwire_py.index.project import Project
 from ripwire_py.index.snapshot import Snapshot
@@ -36,7 +36,7 @@ class Locator:
 
     def normal(self, target: str) -> str:
         """A stored target with its path as we write it."""
-        path, separator, name = target.strip().partition("::")
+        path, separator, name = partition_id(target.strip())
         return posixpath.normpath(path.replace("\\", "/").removeprefix(self._root)) + separator + name
 
     def on_disk(self, path: str) -> bool:
@@ -48,7 +48,7 @@ class Locator:
         target = self.normal(written)
         if holds(self.now, target):
             return _placed(self._healer.heal(target, cid))
-        if "::" not in target and self.on_disk(target):
+        if not qualname_of(target) and self.on_disk(target):
             return Place((target,))
         if ids := self.spelled(self.now, target):
             several = f"the name fits {len(ids)} symbols: {', '.join(ids[:5])}"
@@ -57,7 +57,7 @@ class Locator:
 
     def spelled(self, snapshot: Snapshot, target: str) -> tuple[str, ...]:
         """What an id of the C++ tool means: it writes a bare name or one scope, and a class is its own scope."""
-        path, separator, tail = target.partition("::")
+        path, separator, tail = partition_id(target)
         if separator:
             symbols = snapshot.facts(path).symbols.values()
             return tuple(s.id for s in symbols if tail in (f"{s.scope}::{s.name}", plain_qualname(s.qualname)))
@@ -67,7 +67,7 @@ class Locator:
         return tuple(s.id for s in [s for s in named if not s.scope] or named)
 
     def _follow(self, target: str, cid: str, among: Collection[str] | None) -> Healed:
-        path, separator, tail = target.partition("::")
+        path, separator, tail = partition_id(target)
         if not (self.now.exists(path) or self.past.ever_held(path)):
             return self._healer.by_body(cid, None, among) if cid and separator else Healed("gone")
         healed = self._heal(target, cid, among)
@@ -85,7 +85,7 @@ class Locator:
         # A file that is new since the commit was not among those in which the commit was searched.
         if committed.state != "gone" or not all(map(self.past.head.exists, among or ())):
             return self._healer.heal(target, cid, among)
-        returned = self._healer.by_body(cid, None, among) if cid and "::" in target else committed
+        returned = self._healer.by_body(cid, None, among) if cid and qualname_of(target) else committed
         return returned if returned.id else committed
 
 

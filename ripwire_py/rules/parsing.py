@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from ripwire_py.config.patterns import matcher
 from ripwire_py.config.schema import SettingError
 from ripwire_py.errors import suggestion
+from ripwire_py.index.ids import partition_id
 from ripwire_py.rules import front_matter, sections
 from ripwire_py.rules import rule as model
 from ripwire_py.rules.front_matter import Field
@@ -66,7 +67,7 @@ def names_its_id(text: str) -> bool:
 
 
 def target_name(spelling: str) -> str:
-    path, separator, qualname = spelling.partition("::")
+    path, separator, qualname = partition_id(spelling)
     return posixpath.normpath(path.replace("\\", "/")).lstrip("/") + separator + qualname
 
 
