@@ -151,3 +151,25 @@ def test_the_ack_of_a_removal_lasts_until_that_is_in_the_base(repo):
     repo.commit()
     repo.run("tidy")
     assert repo.rows() == []
+
+
+@pytest.mark.parametrize("later", ["a, c", "b, a", "a", "a, *, b"])
+def test_an_ack_covers_the_break_that_was_accepted_and_no_later_one(repo, later):
+    surface(repo, {"a.py": "def pay(a): pass\n"}, {"a.py": "def pay(a, b): pass\n"})
+    repo.ack("a.py::pay", "--kind", "api-surface")
+    repo.write("a.py", "def pay(\n    a,\n    b,\n):\n    return 1\n")
+    repo.run("tidy")
+    assert repo.findings(kind="api-surface") == []
+    repo.commit()
+    repo.write("a.py", f"def pay({later}): pass\n")
+    (finding,) = repo.findings(kind="api-surface")
+    assert finding["message"].endswith("its ack was for another change")
+    repo.ack("a.py::pay", "--kind", "api-surface")
+    assert (repo.findings(kind="api-surface"), len(repo.rows())) == ([], 1)
+
+
+def test_the_ack_of_a_dropped_parameter_does_not_cover_the_removal(repo):
+    surface(repo, {"a.py": "def pay(a): pass\nX = 1\n"}, {"a.py": "def pay(): pass\nX = 1\n"})
+    repo.ack("a.py::pay", "--kind", "api-surface")
+    repo.write("a.py", "X = 1\n")
+    assert [f["symbol"] for f in repo.findings(kind="api-surface")] == ["a.py::pay"]

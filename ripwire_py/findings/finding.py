@@ -36,9 +36,11 @@ class Finding(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
     """The most telling first. One in the finding's own file should be a line that the change touched."""
     minor: bool = False
-    """It would gate but for its small growth, so it does once it outgrows an ack."""
+    """It would gate but for its small growth or another excuse, so it does once it outgrows an ack."""
     group: str = ""
     """Of the open findings of one kind and group, only the first that was detected is reported."""
+    signature: str = ""
+    """A hash of the contract that it leaves, where findings of one magnitude differ. A row covers only that one."""
     subject: Symbol | None = None
     predecessor: Symbol | None = None
     acked_at: int | None = None

@@ -139,7 +139,7 @@ class Ratchet:
 
     def _covers(self, placement: Placement, finding: Finding) -> bool:
         row = placement.row
-        if not self._valid(row, finding):
+        if not self._valid(row, finding) or _is_another_break(row, finding):
             return False
         if finding.now <= row.magnitude:
             return True
@@ -159,6 +159,8 @@ class Ratchet:
             why = f"its ack holds only inside {', '.join(row.scopes)}"
         elif outgrown:
             why = f"it outgrew its ack at {row.magnitude}"
+        elif _is_another_break(row, finding):
+            why = "its ack was for another change"
         else:
             why = f"the ack of {row.targets[0]} does not follow a move that is edited or ambiguous"
         level = "gate" if finding.minor and outgrown else finding.level
@@ -169,3 +171,7 @@ class Ratchet:
         old = finding.predecessor
         rows = self._naming(old.id) if old and old.id != finding.symbol and not finding.members else []
         return sorted((row for row in rows if row.kind == finding.ledger_kind), key=lambda row: -row.magnitude)
+
+
+def _is_another_break(row: Row, finding: Finding) -> bool:
+    return row.tokens.get("sig", finding.signature) != finding.signature

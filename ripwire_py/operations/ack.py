@@ -125,6 +125,7 @@ def _row(report: Report, finding: Finding, request: AckRequest) -> Row:
     tokens = {
         "cid": keys.cid(report.change.after, subject) if subject else "",
         "cids": keys.member_cids(report.change.after, finding.members) if kinds()[finding.kind].covers_subsets else "",
+        "sig": finding.signature,
         "by": join(request.scopes),
         "sym": join(finding.targets),
         "m": SCORING_VERSION,

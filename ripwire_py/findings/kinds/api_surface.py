@@ -8,6 +8,7 @@ from ripwire_py.findings.kind import Comparison, Kind
 from ripwire_py.findings.surface import is_promised, is_public, misfits, retyped, stranded
 from ripwire_py.findings.touched import touched
 from ripwire_py.identity.change import Change
+from ripwire_py.identity.keys import fnv1a
 from ripwire_py.index.graph import graph_of, is_declaration
 from ripwire_py.index.references import SUPER
 from ripwire_py.index.signatures import breaks, is_opaque
@@ -125,9 +126,15 @@ def _finding(
 ) -> Finding:
     left = f"; {len(broken)} {'use was' if len(broken) == 1 else 'uses were'} not updated" if broken else ""
     finding = comparison.finding(API_SURFACE, about, message + left, growth)
-    finding = finding._replace(evidence=tuple(broken[:_MAX_EVIDENCE]))
+    finding = finding._replace(evidence=tuple(broken[:_MAX_EVIDENCE]), signature=_contract(comparison.change, about))
     gone = comparison.change.after.symbol(about.id) != about
     return finding._replace(subject=None, predecessor=about, origin=PREEXISTING) if gone else finding
+
+
+def _contract(change: Change, about: Symbol) -> str:
+    """A hash of what callers are left with."""
+    now = change.after.symbol(about.id)
+    return fnv1a(ascii(now.signature if now and now.public else None).encode())
 
 
 def _added(comparison: Comparison) -> Iterator[Finding]:
