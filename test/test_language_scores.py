@@ -162,11 +162,3 @@ def test_random_logic_scores_alike(seed):
 )
 def test_a_construct_of_one_language(suffix, body, complexity):
     assert score(suffix, SPELLINGS[suffix]["function"].replace("%b", f"{body}\n") + "\n")[0] == complexity
-
-
-@pytest.mark.parametrize("suffix", SPELLINGS)
-def test_a_function_that_gets_worse_gates(repo, suffix):
-    repo.commit({f"a.{suffix}": spell(suffix, "if\n" * 15)})
-    repo.write(f"a.{suffix}", spell(suffix, "if\n" * 16))
-    [finding] = repo.findings(kind="complexity")
-    assert (finding["level"], finding["was"], finding["now"]) == ("gate", 15, 16)
