@@ -73,6 +73,7 @@ def test_loosened_settings_are_shown_and_tightened_ones_are_not(repo):
     repo.commit({"ripwire.toml": "[bars]\ncomplexity = 12\nparams = 4", "a.py": heavy()})
     config = """
         gate_new = false
+        gate_crossing = false
         history = { min_support = 20, min_confidence = 0.5 }
         exclude = ["old/**"]
         bars = { params = 3 }
@@ -88,6 +89,7 @@ def test_loosened_settings_are_shown_and_tightened_ones_are_not(repo):
         "steps.nesting": (1, 2),
         "levels.verbosity": ("gate", "warn"),
         "gate_new": (True, False),
+        "gate_crossing": (True, False),
         "history.min_support": (10, 20),
         "exclude": (None, "old/**"),
         "override[legacy/**].bars.params": (4, 9),

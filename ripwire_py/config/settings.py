@@ -2,7 +2,7 @@
 
 import importlib
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar
 
@@ -29,6 +29,7 @@ class Limits(Table):
     steps: Mapping[str, int] = _NONE
     levels: Mapping[str, Level] = _NONE
     gate_new: bool | None = None
+    gate_crossing: bool | None = None
 
 
 class Override(Limits):
@@ -60,8 +61,13 @@ def merged(layers: list[Limits]) -> Limits:
         bars={kind: value for layer in layers for kind, value in layer.bars.items()},
         steps={kind: value for layer in layers for kind, value in layer.steps.items()},
         levels={kind: value for layer in layers for kind, value in layer.levels.items()},
-        gate_new=next((layer.gate_new for layer in reversed(layers) if layer.gate_new is not None), None),
+        gate_new=_last(layer.gate_new for layer in layers),
+        gate_crossing=_last(layer.gate_crossing for layer in layers),
     )
+
+
+def _last(switches: Iterable[bool | None]) -> bool | None:
+    return next((switch for switch in reversed(list(switches)) if switch is not None), None)
 
 
 class Settings(Table):

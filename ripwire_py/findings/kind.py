@@ -104,5 +104,6 @@ class Comparison:
         return "warn" if level == "gate" and (is_test(path) or (symbol and symbol.test)) else level
 
 
-def as_minor(finding: Finding) -> Finding:
-    return finding._replace(level="warn", minor=True) if finding.level == "gate" else finding
+def as_minor(finding: Finding, excuse: str = "") -> Finding:
+    message = f"{finding.message}; {excuse}" if excuse else finding.message
+    return finding._replace(level="warn", minor=True, message=message) if finding.level == "gate" else finding

@@ -58,8 +58,9 @@ def _limits(old: Limits, new: Limits) -> Iterator[Loosened]:
             yield Loosened(f"steps.{name}", kind.step_at(old), kind.step_at(new))
         if _STRICTNESS.index(kind.level_at(new)) < _STRICTNESS.index(kind.level_at(old)):
             yield Loosened(f"levels.{name}", kind.level_at(old), kind.level_at(new))
-    if new.gate_new is False and old.gate_new is not False:
-        yield Loosened("gate_new", True, False)
+    for switch in ("gate_new", "gate_crossing"):
+        if getattr(new, switch) is False and getattr(old, switch) is not False:
+            yield Loosened(switch, True, False)
 
 
 def _tables(old: Settings, new: Settings) -> Iterator[Loosened]:

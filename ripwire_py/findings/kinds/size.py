@@ -1,8 +1,10 @@
 """The four kinds that measure a function's size."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
+from ripwire_py.config.settings import Limits
 from ripwire_py.findings.finding import Evidence, Finding
 from ripwire_py.findings.kind import Comparison, Kind, Reading, as_minor
 from ripwire_py.identity.change import Change
@@ -38,7 +40,27 @@ def _judge(comparison: Comparison, kind: Kind, old: Symbol | None, new: Symbol) 
     growth = f"rose from {was} to {now}" if old else f"is {now} in new code"
     finding = comparison.finding(kind, new, f"{kind.name} {growth} (bar {bar})", (was, now))
     finding = finding._replace(evidence=_evidence(comparison.change, kind, old, new))
-    return as_minor(finding) if was > bar and now - was < kind.step_at(limits) else finding
+    gates = partial(_gates, kind, limits, old is None)
+    if finding.level != "gate" or not gates(was, now):
+        return as_minor(finding)
+    excuse = _excuse(comparison.change, kind, old, new, gates)
+    return as_minor(finding, excuse) if excuse else finding
+
+
+def _gates(kind: Kind, limits: Limits, new: bool, was: int, now: int) -> bool:
+    bar = kind.bar_at(limits)
+    crossed = was <= bar and limits.gate_crossing is not False
+    return now > bar and (new or crossed or now - was >= kind.step_at(limits))
+
+
+def _excuse(change: Change, kind: Kind, old: Symbol | None, new: Symbol, gates: Callable[[int, int], bool]) -> str:
+    from ripwire_py.findings.excuses import Excuses
+
+    excuses: Excuses = change.after.memo.setdefault((Excuses, change), Excuses(change))
+    if kind is PARAMS:
+        return excuses.dictated(new)
+    extracted = "" if old else excuses.extracted(new, partial(size_of, kind))
+    return extracted or (excuses.padded(old, new, gates) if kind is VERBOSITY else "")
 
 
 def _evidence(change: Change, kind: Kind, old: Symbol | None, new: Symbol) -> tuple[Evidence, ...]:
