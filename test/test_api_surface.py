@@ -100,6 +100,13 @@ HARMLESS = {
         {"a.go": "package a\nfunc Pay(c *lib.Card) {}\n", "b.go": "package a\ntype Payer interface{}\n"},
         {"a.go": "package a\nfunc Pay(c Payer) {}\n"},
     ),
+    "swift spelling": (
+        {"a.swift": "public func f(a: Codec?, b: @escaping @Sendable (Int) -> Void) {}\n"},
+        {"a.swift": "public func f(a: (any Codec)?, b: @Sendable @escaping (_ n: Int) -> Void) {}\n"},
+    ),
+    "rust spelling": ({"a.rs": "pub fn f<'a>(a: &'a Codec) {}\n"}, {"a.rs": "pub fn f(a: &dyn Codec) {}\n"}),
+    "c++ spelling": ({"a.h": "void f(::std::string* a);\n"}, {"a.h": "void f(std::string *a);\n"}),
+    "test support": ({"shop-testing-support/a.py": "def fake(): pass\n"}, {"shop-testing-support/a.py": ""}),
     "go internal": ({"internal/a.go": "package a\nfunc Pay() {}\n"}, {"internal/a.go": "package a\n"}),
     "go command": ({"a.go": "package main\nfunc Pay() {}\n"}, {"a.go": "package main\n"}),
     "go other file": (
@@ -173,3 +180,20 @@ def test_the_ack_of_a_dropped_parameter_does_not_cover_the_removal(repo):
     repo.ack("a.py::pay", "--kind", "api-surface")
     repo.write("a.py", "X = 1\n")
     assert [f["symbol"] for f in repo.findings(kind="api-surface")] == ["a.py::pay"]
+
+
+def test_types_are_shown_as_they_are_written(repo):
+    found = warnings(repo, {"a.h": "void f(unsigned  char);\n"}, {"a.h": "void f(long long *);\n"})
+    assert found == [("a.h::f", "its parameters changed: a parameter changed from unsigned char to long long*")]
+
+
+def test_the_variants_of_a_removed_function_are_one_finding(repo):
+    variants = "#if A\ninline void f() { a(); }\n#else\ninline void f() { b(); }\n#endif\n"
+    assert warnings(repo, {"a.h": variants}, {"a.h": ""}) == [("a.h::f", "this public function was removed")]
+
+
+def test_a_use_that_now_imports_the_name_from_elsewhere_is_not_stranded(repo):
+    use = "fun f(at: Instant) {}\n"
+    before = {"a.kt": "class Instant\n", "b.kt": use}
+    after = {"a.kt": "", "b.kt": f"import kotlin.time.Instant\n{use}"}
+    assert warnings(repo, before, after) == [("a.kt::Instant", "this public class was removed")]

@@ -179,3 +179,11 @@ def test_many_new_symbols_at_once(repo):
 def test_a_call_that_is_commented_out(repo):
     before = {"a.py": "def total(): pass\ndef main():\n    total()\n    go()\n"}
     assert dead(repo, before, {"a.py": before["a.py"].replace("    total", "    # total")}) == ["a.py::total"]
+
+
+def test_a_script_without_a_suffix_is_a_user(repo):
+    repo.write("lib/setup.sh", "_prepare() { :; }\n")
+    repo.write("libexec/shop/run", "#!/bin/sh\n_prepare\n")
+    assert repo.findings(kind="dead-code") == []
+    repo.write("libexec/shop/run", "#!/bin/sh\n")
+    assert len(repo.findings(kind="dead-code")) == 1

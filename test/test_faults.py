@@ -81,6 +81,7 @@ def test_error_masking(repo, file, level):
         ("a.py", "class Store:\n    def save(self):\n        raise NotImplementedError()\n", True),
         ("a.py", "def f(x):\n    if x:\n        raise ValueError('not implemented yet')\n    go()\n", True),
         ("a.py", "# TODO(#12): round it\n# FIXME: see PAY-7\n# TODO: wait for\n# https://example.test/3\n", False),
+        ("a.py", "# TODO(bugs.example.org/76): round it\n", False),
         ("a.py", "# Sort the TODO list, as TODO.md says.\nx = 'TODO: buy milk'\n", False),
         ("a.py", "class A:\n    @abstractmethod\n    def f(self):\n        raise NotImplementedError\n", False),
         ("a.py", "class A:\n    def f(self):\n        raise NotImplementedError\nclass B(A): pass\n", False),

@@ -86,6 +86,8 @@ def _stranded_in(change: Change, path: str, old: Symbol) -> list[int]:
     now, then = after.names.file(path).references, before.names.file(path).references
     taken = {e for e, _ in then.imports if e.name == old.name and old in before.resolver.imported(path, e)}
     lines = {line for entry, line in now.imports if entry in taken and not after.resolver.imported(path, entry)}
+    if {entry for entry, _ in now.imports if entry.alias == old.name} - {entry for entry, _ in then.imports}:
+        return sorted(lines)  # The name is now taken from elsewhere.
     meant = {m.receiver for m in then.of(old.name) if old in (before.resolver.resolve(path, *m[2:4], m.name) or ())}
     mentions = (mention for mention in now.of(old.name) if mention.receiver in meant)
     return sorted(lines | {m.line for m in mentions if not after.resolver.resolve(path, *m[2:4], m.name)})

@@ -38,7 +38,10 @@ _NOT_IMPLEMENTED = re.compile(r"(?i)not[ _]?(yet[ _]?)?implemented|unimplemented
 _PROMISED = re.compile(r"(?i:not yet implemented|not implemented yet|implement me|to be implemented)|[\"'](TODO|FIXME)")
 _FOR_HEIRS = re.compile(r"(?i)sub-?class|overrid|abstract|must (be )?(implement|provide|define)|support")
 _MARKER = re.compile(rb"(?m)(?:^|#|//|/\*)[ \t*/#!@-]*((?:TODO|FIXME)\b(?![-.]\w)|(?i:todo|fixme)(?=[:(]))(.*)")
-_ISSUE = re.compile(rb"#\d+|\b(?!UTF|SHA|ISO|RFC)[A-Z][A-Z0-9]+-\d+|https?://|(?i:\b(issue|bug|ticket|gh|b)[ /-]?\d+)")
+_ISSUE = re.compile(
+    rb"#\d+|\b(?!UTF|SHA|ISO|RFC)[A-Z][A-Z0-9]+-\d+|\w://|\.(com|org|dev|net)/\S*\d"
+    rb"|(?i:\b(issues?|bug|ticket|gh|b)[ /-]?\d+)"
+)
 
 
 class Site(NamedTuple):

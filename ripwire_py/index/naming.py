@@ -81,5 +81,5 @@ def suffixes(members: list[tuple[str, tuple[Parameter, ...]]]) -> list[str]:
 
 
 def _describe(variant: str, parameters: tuple[Parameter, ...]) -> str:
-    words = [_label(parameter.type or parameter.name, _UNSAFE_IN_TYPES) for parameter in parameters]
+    words = [_label(parameter.type.replace(" ", "") or parameter.name, _UNSAFE_IN_TYPES) for parameter in parameters]
     return "+".join(filter(None, [variant, *words])) or "none"

@@ -14,7 +14,7 @@ PROSE = re.compile(r"\.(md|rst|txt|adoc)$")
 _WIRING = re.compile(
     r"\.(html?|vue|svelte|astro|mdx|j2|jinja2?|\w*te?mpl\w*|tpl|erb|haml|slim|twig|hbs|ejs|cshtml|razor|a?xaml|jsp|xml"
     r"|ya?ml|toml|cfg|ini|conf|properties|gradle|rake|storyboard|xib|plist|[sS]|asm|def|inc|pyx|mm?|tf|tt|bats)$"
-    r"|(^|/)(Makefile|Dockerfile|Procfile|Rakefile|(package|composer|deno)\.json|(bin|libexec|scripts?)/[^./]+)$"
+    r"|(^|/)(Makefile|Dockerfile|Procfile|Rakefile|(package|composer|deno)\.json|(bin|libexec|scripts?)/([^/]+/)?[^./]+)$"
 )
 _SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
 _MAX_DRIFT = 200

@@ -5,7 +5,8 @@ import re
 from ripwire_py.languages import language_of
 
 _TEST_FOLDER = re.compile(
-    r"(?:^|/)([Tt]ests?|__tests__|__mocks__|specs?|testdata|e2e|[\w.]+[._-][Tt]ests|[\w.]+\.\w*Tests?|\w+[a-z]Tests?)/"
+    r"(?:^|/)([Tt]ests?|__tests__|__mocks__|specs?|testdata|e2e|([\w.-]+[._-])?test(ing)?[._-]?(support|utils?|helpers?)"
+    r"|[\w.]+[._-][Tt]ests|[\w.]+\.\w*Tests?|\w+[a-z]Tests?)/"
 )
 
 

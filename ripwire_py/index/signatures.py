@@ -84,8 +84,13 @@ def _altered(was: Parameter, now: Parameter | None, before: _Signature, after: _
         return f"`{was.name}` " + ("moved" if now.passing in _BY_POSITION else "must now be passed by name")
     if was.optional and not now.optional:
         return f"`{now.name}` is now required"
-    retyped = links.typed and was.type and _plain(was.type) != _plain(now.type) and not _ANYTHING.fullmatch(now.type)
-    return f"`{now.name}` changed from {was.type} to {now.type}" if retyped and now.type else ""
+    return _retyped(was, now, links) if links.typed and was.type and now.type else ""
+
+
+def _retyped(was: Parameter, now: Parameter, links: Links) -> str:
+    if _plain(was.type, links) == _plain(now.type, links) or _ANYTHING.fullmatch(now.type):
+        return ""
+    return f"{'a parameter' if now.name == '_' else f'`{now.name}`'} changed from {was.type} to {now.type}"
 
 
 def _lost_name(was: Parameter, now: Parameter) -> str:
@@ -95,9 +100,10 @@ def _lost_name(was: Parameter, now: Parameter) -> str:
     return "" if now.passing in _BY_NAME else f"`{was.name}` can no longer be passed by name"
 
 
-def _plain(declared: str) -> str:
+def _plain(declared: str, links: Links) -> str:
     """Without what callers do not notice: qualifiers, trailing commas, nullability and the names of type parameters."""
-    return re.sub(r"\w+(\.|::)|,(?=[)>\]])|\?|(?<=\bT)[A-Z]\w*", "", declared)
+    declared = re.sub(links.type_noise, "", declared)
+    return re.sub(r" |\w+\.|\w*::|,(?=[)>\]])|\?|(?<=\bT)[A-Z]\w*", "", declared)
 
 
 def _absorbed(was: Parameter, before: _Signature, after: _Signature) -> bool:

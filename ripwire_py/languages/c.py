@@ -6,7 +6,16 @@ from tree_sitter import Node
 
 from ripwire_py.languages import macros
 from ripwire_py.languages.c_links import C_FAULTS, C_LINKS
-from ripwire_py.languages.queries import compact, field_parts, field_text, in_function, parts, parts_of_type, text
+from ripwire_py.languages.queries import (
+    compact,
+    field_parts,
+    field_text,
+    in_function,
+    parts,
+    parts_of_type,
+    text,
+    tight,
+)
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
 TYPES = {"struct_specifier": "struct", "union_specifier": "struct", "enum_specifier": "enum"}
@@ -112,7 +121,7 @@ def _parameter(node: Node) -> Parameter:
     written = (node.text or b"")[: default.start_byte - node.start_byte if default else None]
     if name is not None:
         written = written[: name.start_byte - node.start_byte] + written[name.end_byte - node.start_byte :]
-    kind = "".join(re.sub(r"\b(const|struct)\b", "", written.decode(errors="replace")).split()).rstrip("=")
+    kind = tight(re.sub(r"\b(const|struct)\b", "", written.decode(errors="replace"))).rstrip("=")
     rest = node.type == "..." or node.type.startswith("variadic")
     return Parameter(text(name) or "_", "rest" if rest else "positional", rest or default is not None, kind)
 

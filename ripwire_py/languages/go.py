@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from ripwire_py.languages.go_links import FAULTS, LINKS
-from ripwire_py.languages.queries import compact, field_text, in_class, parts, text
+from ripwire_py.languages.queries import compact, field_text, in_class, parts, text, tight
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
 _TYPES = {"struct_type": "struct", "interface_type": "interface"}
@@ -64,7 +64,7 @@ def _parameters(definition: Definition) -> tuple[Parameter, ...]:
     found = []
     for node in parts(definition.function and definition.function.child_by_field_name("parameters")):
         rest = node.type == "variadic_parameter_declaration"
-        kind = compact(node.child_by_field_name("type"))
+        kind = tight(field_text(node, "type"))
         names = [text(name) for name in node.children_by_field_name("name") if name.is_named] or ["_"]
         found += [Parameter(name, "rest" if rest else "positional", rest, kind) for name in names]
     return tuple(found)

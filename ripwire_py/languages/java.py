@@ -17,6 +17,7 @@ from ripwire_py.languages.queries import (
     parts,
     parts_of_type,
     text,
+    tight,
 )
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
@@ -92,7 +93,7 @@ def _parameter(node: Node) -> Parameter:
     if node.type == "spread_parameter":
         pieces = [part for part in parts(node) if part.type != "modifiers"]
         return Parameter(text(pieces[-1]), "rest", True, f"{compact(pieces[0])}...")
-    kind = compact(node.child_by_field_name("type")) + field_text(node, "dimensions")
+    kind = tight(field_text(node, "type")) + field_text(node, "dimensions")
     return Parameter(field_text(node, "name") or text(node), type=kind)
 
 

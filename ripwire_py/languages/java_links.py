@@ -69,6 +69,7 @@ LINKS = Links(
     reflection=r"\.get(Declared)?(Method|Field)s?\(",
     internal_files=r"(^|/)(internal|impl)/",
     typed=True,
+    type_noise=r"@\w+",
 )
 
 FAULTS = Faults(

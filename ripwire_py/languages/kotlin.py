@@ -17,6 +17,7 @@ from ripwire_py.languages.queries import (
     parts,
     parts_of_type,
     text,
+    tight,
 )
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 
@@ -106,7 +107,7 @@ def _parameters(definition: Definition) -> tuple[Parameter, ...]:
         if node.type == "parameter_modifiers":
             rest = "vararg" in text(node).split()
         elif node.type in ("parameter", "variable_declaration", "multi_variable_declaration"):
-            name, _, kind = compact(node).partition(":")
+            name, _, kind = tight(text(node)).partition(":")
             found.append(Parameter(name, "rest" if rest else "either", rest, kind))
             rest = False
         elif node.type == "=" and found:

@@ -51,6 +51,7 @@ LINKS = Links(
     # A trailing lambda stands outside the argument list.
     missing_arguments=True,
     typed=True,
+    type_noise=r"@\w+|\w+:",
 )
 
 FAULTS = java_links.FAULTS._replace(

@@ -174,6 +174,8 @@ class Links(NamedTuple):
     """Whether a call may leave out a parameter that has no default."""
     typed: bool = False
     """Whether a parameter of another declared type breaks callers, as far as its text can tell."""
+    type_noise: str = ""
+    """Finds the parts of a declared type that make no difference to callers."""
 
 
 def by_path(separator: str, *endings: str) -> Locate:

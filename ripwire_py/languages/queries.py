@@ -23,6 +23,11 @@ def compact(node: Node | None) -> str:
     return "".join(text(node).split())
 
 
+def tight(written: str) -> str:
+    """With no white space but one blank between words, as a type is shown."""
+    return re.sub(r"(?<![\w]) | (?![\w@])", "", " ".join(written.split()))
+
+
 def parts(node: Node | None) -> list[Node]:
     """The named children, without comments."""
     return [child for child in node.named_children if not child.is_extra] if node is not None else []

@@ -16,6 +16,7 @@ from ripwire_py.languages.queries import (
     in_interface,
     last_word,
     text,
+    tight,
 )
 from ripwire_py.languages.rust_links import FAULTS, LINKS
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
@@ -101,7 +102,7 @@ def _parameters(definition: Definition) -> tuple[Parameter, ...]:
 def _parameter(node: Node) -> Parameter:
     rest = node.type == "variadic_parameter"
     name = compact(node.child_by_field_name("pattern") or node)
-    return Parameter(name, "rest" if rest else "positional", rest, compact(node.child_by_field_name("type")))
+    return Parameter(name, "rest" if rest else "positional", rest, tight(field_text(node, "type")))
 
 
 RUST = Language(

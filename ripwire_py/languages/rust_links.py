@@ -95,6 +95,7 @@ LINKS = Links(
     inert_decorators=r"^(derive|inline|cold|must_use|cfg|doc|deprecated|repr|non_exhaustive|track_caller)$",
     internal_files=r"(^|/)(main\.rs|build\.rs|(bin|examples|benches)/)",
     typed=True,
+    type_noise=r"\bdyn |'\w+,?",
 )
 
 FAULTS = Faults(

@@ -17,6 +17,8 @@ from ripwire_py.languages.queries import (
     marked,
     parts,
     parts_of_type,
+    text,
+    tight,
 )
 from ripwire_py.languages.spec import Branch, Definition, Flow, Language, Parameter
 from ripwire_py.languages.swift_links import FAULTS, LINKS
@@ -105,7 +107,7 @@ def _parameters(definition: Definition) -> tuple[Parameter, ...]:
 
 def _parameter(node: Node) -> Parameter:
     """A labelled parameter goes by its label, which is what callers write."""
-    label, kind = _label(node), compact(node).partition(":")[2]
+    label, kind = _label(node), tight(text(node)).partition(":")[2]
     rest = kind.endswith("...")
     passing = "rest" if rest else "positional" if label == "_" else "keyword"
     return Parameter(field_text(node, "name") if label == "_" else label, passing, rest, kind)

@@ -46,6 +46,7 @@ LINKS = Links(
     entry_marks=r"\bPreviewProvider\b",
     inert_decorators=r"^(available|discardableResult|inlinable|inline|usableFromInline|MainActor|ViewBuilder)$",
     typed=True,
+    type_noise=r"\b(any|some) |@\w+|&Sendable|\b_ \w+:|[()]",
 )
 
 FAULTS = Faults(

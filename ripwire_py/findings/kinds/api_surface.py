@@ -21,11 +21,15 @@ _MAX_REASONS = 3
 def _detect(comparison: Comparison) -> Iterator[Finding]:
     change = comparison.change
     arrivals = {(symbol.name, symbol.type) for symbol in change.pairing.appeared if symbol.public}
+    removed: set[tuple[object, ...]] = set()
     for old in filter(is_public, change.before.symbols(touched(change).before)):
         pair = change.pairing.became(old.id)
         if pair and pair.new.public:
             finding = _changed(comparison, old, pair.new) or _relocated(comparison, old, pair.new)
+        elif (old.path, old.family, old.signature) in removed:
+            continue  # The variants of one definition, as for each platform, go as one.
         else:
+            removed.add((old.path, old.family, old.signature))
             finding = _removed(comparison, old, rewritten=(old.name, old.type) in arrivals and not old.parent)
         if finding:
             yield finding
