@@ -23,6 +23,7 @@ PLACEHOLDERS = frozenset({STUB, METHOD_STUB, TODO})
 
 _MAX_QUOTE = 80
 _MAX_CONTEXT = 200
+_MAX_STEPS_OUT = 6
 _REASON_WORDS = 3
 _LOGGING = re.compile(
     r"(?i)(?:[\w$]+(?:\.|::|->))*(?:_?log(?:ger|ging)?(?:(?:\.|::|->)(?!fatal|panic)\w+)?|console\.\w+|warnings\.warn"
@@ -30,8 +31,9 @@ _LOGGING = re.compile(
 )
 _CLEANUP = re.compile(
     r"(?i)(?:await|void)?[^=;]*?\b_?a?(?:close|cancel|abort|dispose|disconnect|shutdown|destroy|terminate|kill|release"
-    r"|unlink|rmtree|rmdir|cleanup|rollback|quit)\w*(?:\?\.)?\([^()]*\);?"
+    r"|unlink|rmtree|rmdir|cleanup|rollback|quit)\w*(?:\?\.)?\([^()]*\)(?:\.ConfigureAwait\(\w+\))?;?"
 )
+_RETHROW = re.compile(r"(?:raise|throw)\b")
 _YIELDS = re.compile(r"return\b|[\w$.]+\s*=[^=]")
 _DIRECTIVE = re.compile(r"(?i)\b(noqa|nosec|nolint|pragma|pylint|type:|eslint|biome|istanbul|ruff:|todo|fixme)\b.*")
 _NOT_IMPLEMENTED = re.compile(r"(?i)not[ _]?(yet[ _]?)?implemented|unimplemented")
@@ -114,7 +116,7 @@ class _Finder:
         if caught and not caught & self._faults.broad:
             return ""
         effects = {self._effect(statement, handler) for statement in self._statements(handler.body)}
-        if "" in effects or self._is_best_effort(handler, holder):
+        if "" in effects or self._is_best_effort(handler, holder) or self._precedes_rethrow(node):
             return ""
         if self._is_explained(node, handler):
             return EXPLAINED
@@ -141,6 +143,19 @@ class _Finder:
             return False
         optional = matches(self._faults.loads, text(guarded[0]))
         return optional or all(_CLEANUP.fullmatch(self._dense(statement)[-_MAX_CONTEXT:]) for statement in guarded)
+
+    def _precedes_rethrow(self, node: Node) -> bool:
+        """Whether it stands in a handler that ends by raising. Its own error would hide that one."""
+        outer = node.parent
+        for _ in range(_MAX_STEPS_OUT):
+            if outer is None:
+                break
+            handler = self._faults.handlers[outer.type](outer) if outer.type in self._faults.handlers else None
+            body = self._statements(handler.body) if handler else []
+            if body and body[0].start_byte <= node.start_byte < body[-1].start_byte:
+                return bool(_RETHROW.match(text(body[-1])))
+            outer = outer.parent
+        return False
 
     def _is_attempt(self, handler: Handler) -> bool:
         """Whether it tries to get a value and does without, in a language that cannot say which error it expects."""
