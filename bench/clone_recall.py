@@ -83,6 +83,8 @@ def as_file(snapshot, function, text):
         return f"class Copied:\n{before}{text}\n" if before else f"{text}\n"
     if function.path.endswith(".go"):
         return f"package copied\n{'var copied = ' * text.startswith('func(')}{text}\n"
+    if re.match(r"\w+:", text):
+        return f"const copied = {{\n{text}\n}}\n"
     return f"class Copied {{\n{text}\n}}\n" if function.type == "method" or function.path.endswith(".cs") else text
 
 
@@ -94,7 +96,8 @@ def drawn(snapshot, count, rng):
     return [function for function, _ in zip(long, range(count), strict=False)]
 
 
-def missed(clone, snapshot, functions, way, rng):
+def levels(clone, snapshot, functions, way, rng):
+    """By the id of each original, the level at which its copy is reported, if at all."""
     which, edits = WAYS[way]
     copies = {f"copied_{n}{Path(function.path).suffix}": function for n, function in enumerate(functions)}
     for name, function in copies.items():
@@ -106,13 +109,18 @@ def missed(clone, snapshot, functions, way, rng):
     after = report.change.after
     read = Reader(after)
     short = {name for name in copies if 0 < max(_sizes(after, name, read), default=0) < BAR}
-    found = {(a.partition("::")[0], b) for f in report.findings for a in f.members for b in f.members}
-    due = {name: function for name, function in copies.items() if name not in short}
-    return len(due), [function for name, function in due.items() if (name, function.id) not in found]
+    found = {(a.partition("::")[0], b): f.level for f in report.findings for a in f.members for b in f.members}
+    return {function.id: found.get((name, function.id)) for name, function in copies.items() if name not in short}
 
 
 def _sizes(snapshot, path, read):
     return (read(symbol).size for symbol in snapshot.symbols([path]) if symbol.is_function)
+
+
+def row(name, way, counts):
+    due = counts.total()
+    found = due - counts[None]
+    return f"{name:10}{way:28}{found:4} of {due}{found / due:7.1%} found{counts['gate'] / due:7.1%} gate"
 
 
 def main():
@@ -122,21 +130,18 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--misses", action="store_true", help="name the functions whose copy was not found")
     options = parser.parse_args()
-    found, tried = Counter(), Counter()
+    totals = {way: Counter() for way in WAYS}
     for checkout in options.checkouts:
         with scratch.clone(checkout) as folder:
             project, rng = open_project(folder), random.Random(options.seed)
             snapshot = project.at(project.repository.head)
             functions = drawn(snapshot, options.functions, rng)
             for way in WAYS:
-                due, misses = missed(folder, snapshot, functions, way, rng)
-                found[way] += due - len(misses)
-                tried[way] += due
-                names = [function.id for function in misses] if options.misses else []
-                print(f"{checkout.name:10}{way:28}{due - len(misses):4} of {due}", *names, flush=True)
-    print(
-        *(f"{'all':10}{way:28}{found[way]:4} of {tried[way]}{found[way] / tried[way]:7.1%}" for way in WAYS), sep="\n"
-    )
+                found = levels(folder, snapshot, functions, way, rng)
+                totals[way].update(found.values())
+                names = [name for name, level in found.items() if options.misses and not level]
+                print(row(checkout.name, way, Counter(found.values())), *names, flush=True)
+    print(*(row("all", way, counts) for way, counts in totals.items()), sep="\n")
 
 
 if __name__ == "__main__":

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from ripwire_py.findings.likeness import NEAR, Reader, is_boilerplate, likeness, related, same_structure
+from ripwire_py.findings import doubts
+from ripwire_py.findings.likeness import ALIKE, NEAR, Reader, is_boilerplate, likeness, related, same_structure
 from ripwire_py.identity.change import Change
 from ripwire_py.index.bodies import functions
 from ripwire_py.index.fingerprints import Candidate, Fingerprints, fingerprints, likeliest
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.symbol import Symbol
+
+_OPENING = 3
 
 
 class Link(NamedTuple):
@@ -18,6 +21,8 @@ class Link(NamedTuple):
     """A function that the change wrote."""
     other: Symbol
     sort: str
+    doubt: str
+    """Why it should only warn; empty if there is no such reason."""
 
 
 class Clone(NamedTuple):
@@ -38,6 +43,7 @@ class Copies:
         self._change = change
         self._bar = bar
         self._floor = floor
+        self._places = doubts.Places(change.before)
         self._eligible: dict[str, set[str]] = {}
 
     def clones(self) -> list[Clone]:
@@ -71,19 +77,25 @@ class Copies:
         return found
 
     def _links(self, new: Symbol, candidates: list[Candidate]) -> Iterator[Link]:
-        """Of an original and a function inside it, only the one nearer in length is the original."""
+        """Of an original and a function inside it, only the nearer one is the original."""
         body = self.now(new)
         found: list[Symbol] = []
-        for candidate in sorted(candidates, key=lambda candidate: abs(len(candidate.structure) - len(body.structure))):
+        precedents = cache(partial(self._precedents, new, candidates))
+        for candidate in sorted(candidates, key=lambda candidate: _distance(candidate.structure, body.structure)):
             if candidate.id == new.id or not same_structure(body.structure, candidate.structure):
                 continue
             other = self._change.after.symbol(candidate.id)
             if other and _comparable(new, other, found) and self.now(other).size >= self._bar(new.path):
                 sort = likeness(body, self.now(other))
                 # Tests repeat their steps on purpose, with other values.
-                if sort and not (sort == NEAR and in_tests(other)):
+                if sort and not (sort in (NEAR, ALIKE) and in_tests(other)):
                     found.append(other)
-                    yield Link(new, other, sort)
+                    doubt = doubts.about_bodies(sort, body, self.now(other), precedents)
+                    yield Link(new, other, sort, doubt or self._places.doubt(new.path, other.path))
+
+    def _precedents(self, new: Symbol, candidates: list[Candidate]) -> int:
+        others = filter(None, (self._change.after.symbol(c.id) for c in candidates if c.id != new.id))
+        return sum(related(self.now(new), self.now(o)) for o in others if not self._change.pairing.is_new(o))
 
     def _moved(self, copies: dict[str, Symbol]) -> set[str]:
         """The copies whose body left another place in this change. A body that left accounts for one copy only."""
@@ -114,6 +126,11 @@ class Copies:
         first, second = self._then(copy), self._then(pairing.was(link.other) or link.other)
         # Two stubs are alike too, but they are not the copy that has now been put in their place.
         return 2 * first.size >= self._bar(link.copy.path) and related(first, second)
+
+
+def _distance(first: bytes, second: bytes) -> tuple[bool, int]:
+    """A function and the one that only wraps it differ most in how they open."""
+    return first[:_OPENING] != second[:_OPENING], abs(len(first) - len(second))
 
 
 def _comparable(new: Symbol, other: Symbol, found: list[Symbol]) -> bool:

@@ -2,23 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
-from ripwire_py.index.bodies import Bodies, Body
+from ripwire_py.index.bodies import Bodies, Body, is_literal
 from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
-from ripwire_py.index.tokens import similarity
+from ripwire_py.index.tokens import common_length, similarity
 
 EXACT, RENAMED, NEAR = "an exact copy", "a renamed copy", "a near copy"
+ALIKE = "a possible copy"
 
 _STRUCTURE, _VOCABULARY = 0.8, 0.7
 _RELATED_STRUCTURE, _RELATED_VOCABULARY = 0.65, 0.55
 _DECISIONS, _LITERALS, _MAPPED = 2, 0.6, 0.85
-_ALIGNED_TOKENS = 1000
+_ALIGNED_TOKENS, _RUN = 1000, 4
+_VARIETY = 20
 _COMPARED_TOKENS = 5000
 _OPEN_FILES = 32
 _LEAST_WORK = 2
 _ASSIGNMENTS_PER_STEP = 3
 _CONSTRUCTORS = frozenset({"__init__", "__construct", "constructor", "init", "initialize"})
+_FUNCTIONS = frozenset({b"function", b"func", b"fun", b"lambda", b"=>"})
 _ARITHMETIC = b"+-*/%^"
 
 
@@ -52,6 +56,12 @@ def share(first: bytes | list[bytes], second: bytes | list[bytes], least: float 
     return similarity(first[:_COMPARED_TOKENS], second[:_COMPARED_TOKENS])
 
 
+def kept(first: list[bytes], second: list[bytes]) -> float:
+    """How much of the shorter one the other holds, in order."""
+    first, second = first[:_COMPARED_TOKENS], second[:_COMPARED_TOKENS]
+    return common_length(first, second) / max(1, min(len(first), len(second)))
+
+
 def same_structure(first: bytes, second: bytes) -> bool:
     return share(first, second, _STRUCTURE) >= _STRUCTURE
 
@@ -64,23 +74,40 @@ def likeness(first: Body, second: Body) -> str:
         return ""
     if first.structure == second.structure and first.vocabulary == second.vocabulary:
         return RENAMED
+    vocabulary = share(first.vocabulary, second.vocabulary)
     if _is_one_value(first) and _is_one_value(second):
         return ""
-    if share(first.vocabulary, second.vocabulary) >= _VOCABULARY:
+    if vocabulary >= _VOCABULARY:
         return NEAR
-    return NEAR if _same_but_for_names(first, second) else ""
+    if not _same_but_for_names(first, second):
+        return ""
+    if min(first.decisions, second.decisions) >= _DECISIONS:
+        return NEAR
+    return ALIKE if min(_variety(first), _variety(second)) >= _VARIETY else ""
 
 
 def _is_one_value(body: Body) -> bool:
     """It returns one expression without a decision. What differs between two of these is all that they say."""
-    return not body.decisions and (b"return" in body.words[:2] or body.words[:1] == [b"=>"])
+    returns = b"return" in body.words[:2] or body.words[:1] == [b"=>"]
+    return returns and not body.decisions and _FUNCTIONS.isdisjoint(body.words[1:])
+
+
+def _runs(structure: bytes) -> list[bytes]:
+    return [structure[n : n + _RUN] for n in range(min(len(structure), _ALIGNED_TOKENS))]
+
+
+def _variety(body: Body) -> int:
+    """How many different runs its structure has. A list of like statements has few, and resembles any other."""
+    return len(set(_runs(body.structure)))
 
 
 def _same_but_for_names(first: Body, second: Body) -> bool:
-    """Other names alone are weak evidence: the two must hold logic, share their literals, and map name to name."""
-    if min(first.decisions, second.decisions) < _DECISIONS or share(first.literals, second.literals) < _LITERALS:
-        return False
+    """Whether name maps to name, and the literals that stand in the same place are mostly the same."""
     counts = Counter(_aligned(first, second))
+    literals = {pair: count for pair, count in counts.items() if is_literal(pair[0])}
+    changed = sum(count for (one, other), count in literals.items() if one != other)
+    if changed > max(1, (1 - _LITERALS) * sum(literals.values())):
+        return False
     ones, others, agreeing = set(), set(), 0
     for (one, other), count in counts.most_common():
         if one not in ones and other not in others:
@@ -91,12 +118,12 @@ def _same_but_for_names(first: Body, second: Body) -> bool:
 
 
 def _aligned(first: Body, second: Body) -> Iterator[tuple[bytes, bytes]]:
-    """The tokens that stand in the same place. Matching runs of four is much faster than matching single tokens."""
+    """The tokens that stand in the same place. Matching runs of them is much faster than matching each."""
     from difflib import SequenceMatcher
 
-    structures = first.structure, second.structure
-    one, other = ([s[n : n + 4] for n in range(min(len(s), _ALIGNED_TOKENS))] for s in structures)
-    for a, b, length in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks():
+    blocks = SequenceMatcher(None, _runs(first.structure), _runs(second.structure), False).get_matching_blocks()
+    for (a, b, runs), (next_a, next_b, _) in pairwise(blocks):
+        length = min(runs + _RUN - 1, next_a - a, next_b - b)
         yield from zip(first.words[a : a + length], second.words[b : b + length], strict=True)
 
 

@@ -51,9 +51,9 @@ class Body(NamedTuple):
         """How often it branches, loops or combines conditions."""
         return len(self.structure) - len(self.structure.translate(None, _DECIDING))
 
-    @property
-    def literals(self) -> list[bytes]:
-        return [word for word in self.vocabulary if word[0] in b'"0123456789']
+
+def is_literal(word: bytes) -> bool:
+    return word[0] in b'"0123456789'
 
 
 class Bodies:

@@ -6,8 +6,8 @@ from operator import itemgetter
 from ripwire_py.config.settings import merged
 from ripwire_py.findings.copies import Clone, Copies, Link, in_tests
 from ripwire_py.findings.finding import Evidence, Finding
-from ripwire_py.findings.kind import Comparison, Kind, Reading
-from ripwire_py.findings.likeness import EXACT, NEAR, RENAMED, Reader, related
+from ripwire_py.findings.kind import Comparison, Kind, Reading, as_minor
+from ripwire_py.findings.likeness import ALIKE, EXACT, NEAR, RENAMED, Reader, related
 from ripwire_py.identity import keys
 from ripwire_py.index.paths import is_test
 from ripwire_py.index.project import Project
@@ -16,7 +16,7 @@ from ripwire_py.index.symbol import Symbol
 
 _MAX_EVIDENCE = 8
 _MAX_ORIGINALS = 8
-_CLOSEST_FIRST = (EXACT, RENAMED, NEAR)
+_CLOSEST_FIRST = (EXACT, RENAMED, NEAR, ALIKE)
 
 
 def _detect(comparison: Comparison) -> Iterator[Finding]:
@@ -32,17 +32,16 @@ def _finding(comparison: Comparison, clone: Clone, tokens: int) -> Finding:
     link = max(clone.links, key=lambda link: _prominence(comparison, link, written))
     kind, now, detail = DUPLICATION, tokens, f"{tokens} tokens"
     limits = comparison.limits(link.copy.path)
-    originals = [m for m in clone.members if m.id not in written] if HELPER.level_at(limits) != "off" else []
+    direct = {k.other.id: k for k in clone.links if k.copy == link.copy and (link.doubt or not k.doubt)}
+    originals = [k.other for k in direct.values() if k.other.id not in written and HELPER.level_at(limits) != "off"]
     callers, helper = _most_called(comparison.change.after, originals, clone.members)
     if helper and callers >= HELPER.bar_at(limits):
-        kind, now, detail = HELPER, callers, f"{callers} callers, {detail}"
-        direct = (known for known in clone.links if known.copy == link.copy and known.other == helper)
-        link = next(direct, Link(link.copy, helper, NEAR))
+        kind, now, detail, link = HELPER, callers, f"{callers} callers, {detail}", direct[helper.id]
     more = f", and {len(clone.members) - 2} more like it" if len(clone.members) > 2 else ""
     finding = comparison.finding(kind, link.copy, f"{link.sort} of {link.other.id} ({detail}){more}", (0, now))
     shown = list({m.id: m for m in (link.copy, link.other, *clone.members[:_MAX_EVIDENCE])}.values())[:_MAX_EVIDENCE]
     roles = ("copy" if m.id in written and m.id != link.other.id else "original" for m in shown)
-    return finding._replace(
+    return (as_minor(finding, link.doubt) if link.doubt else finding)._replace(
         key=keys.clone_key(clone.members),
         members=tuple(member.id for member in clone.members),
         evidence=tuple(Evidence(m.path, m.line, f"{role}  {m.qualname}") for m, role in zip(shown, roles, strict=True)),
@@ -66,7 +65,7 @@ def _most_called(snapshot: Snapshot, among: list[Symbol], members: list[Symbol])
 def _prominence(comparison: Comparison, link: Link, written: set[str]) -> tuple[object, ...]:
     """A clone is reported where it counts most, as a copy of what was there before and is most like it."""
     level = DUPLICATION.level_at(comparison.limits(link.copy.path))
-    counts = level != "off", level == "gate" and not in_tests(link.copy)
+    counts = level != "off", level == "gate" and not in_tests(link.copy), not link.doubt
     return *counts, link.other.id not in written, -_CLOSEST_FIRST.index(link.sort), link.copy.path, link.copy.line
 
 
