@@ -140,3 +140,17 @@ def test_typescript_that_the_grammar_alone_cannot_read(repo):
     signatures = "interface Get {\n  // one\n  <K extends A>(k: K): B<K>\n  // two\n  <K>(k: K): C\n}\n"
     repo.write("a.ts", f"export type * from './b'\n{signatures}export const same =\n  <T>(x: T) => x\n")
     assert repo.json("check", "--kind", "params")["unmeasured"] == []
+
+
+def test_a_partial_class_finds_its_other_part_among_many_namesakes(repo):
+    others = {f"other/U{n}.cs": f"class U{n} {{ Cart cart; void Total() {{ }} }}\n" for n in range(80)}
+    found = graph(
+        repo,
+        {
+            "shop/Cart.cs": "public partial class Cart { void Pay() { Total(); } }\n",
+            "shop/Cart.Sums.cs": "public partial class Cart { void Total() { } }\n",
+            **others,
+        },
+    )
+    calls = [edge.target for edge in found.edges() if edge.source == "shop/Cart.cs::Cart::Pay"]
+    assert calls == ["shop/Cart.Sums.cs::Cart::Total"]
