@@ -187,3 +187,21 @@ def test_a_script_without_a_suffix_is_a_user(repo):
     assert repo.findings(kind="dead-code") == []
     repo.write("libexec/shop/run", "#!/bin/sh\n")
     assert len(repo.findings(kind="dead-code")) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "mark"),
+    [
+        ("a.py", "def old():\n    MARK\n    return 1\ndef main():\n    USE\n", "warn('Use new', DeprecationWarning)"),
+        ("a.go", "package a\n\nMARK\nfunc Old() {}\nfunc main() { USE }\n", "// Deprecated: use New."),
+        ("a.ts", "MARK\nexport function old() {}\nUSE\n", "/** @deprecated */"),
+        ("A.java", "public class A {\n  MARK public void old() {}\n\n  public A() { USE; }\n}\n", "@Deprecated"),
+    ],
+)
+def test_a_public_symbol_that_is_deprecated_is_kept_on_purpose(repo, path, source, mark):
+    repo.commit({path: source.replace("MARK", "").replace("USE", "Old()" if path == "a.go" else "old()")})
+    unused = source.replace("USE", "go1()")
+    repo.write(path, unused.replace("MARK", ""))
+    assert len(repo.findings(kind="dead-code")) == 1
+    repo.write(path, unused.replace("MARK", mark))
+    assert repo.findings(kind="dead-code") == []

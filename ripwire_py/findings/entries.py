@@ -12,7 +12,9 @@ from ripwire_py.languages.spec import CLASS_TYPES
 
 SHOWCASE = re.compile(r"^([^/]+/)?(docs?|examples?|samples?|demos?)/|(^|/)(_?_?fixtures?_?_?|testdata|templates)/")
 _EXCEPTION = re.compile(r"(Error|Exception|Warning)$")
+_DEPRECATED = re.compile(r"(?i:deprecated)\b|Deprecation|\[Obsolete")
 _MARK_LINES = 3
+_OPENING_BYTES = 300
 
 
 def is_entry(snapshot: Snapshot, symbol: Symbol) -> bool:
@@ -26,7 +28,7 @@ def is_entry(snapshot: Snapshot, symbol: Symbol) -> bool:
     if symbol.test or matches(names, symbol.name) or graph_of(snapshot).is_constructor(symbol):
         return True
     registered = not all(matches(links.inert_decorators, decorator) for decorator in symbol.decorators)
-    offered = symbol.public and matches(links.entry_files, symbol.path)
+    offered = symbol.public and (matches(links.entry_files, symbol.path) or _is_deprecated(snapshot, symbol))
     stock = symbol.type == "method" and symbol.name in links.stock_members
     return registered or offered or stock or matches(links.entry_marks, _heading(snapshot, symbol))
 
@@ -48,6 +50,12 @@ def _heading(snapshot: Snapshot, symbol: Symbol) -> str:
     content = snapshot.source(symbol.path).bytes
     above = content[max(0, symbol.start - 400) : symbol.start].rpartition(b"\n\n")[2].split(b"\n")[-_MARK_LINES:]
     return (b"\n".join(above) + content[symbol.start : symbol.body_start]).decode(errors="replace")
+
+
+def _is_deprecated(snapshot: Snapshot, symbol: Symbol) -> bool:
+    """It says so above or at its start, and is kept for callers elsewhere."""
+    opening = snapshot.text(symbol)[symbol.body_start - symbol.start :][:_OPENING_BYTES]
+    return bool(_DEPRECATED.search(_heading(snapshot, symbol) + opening.decode(errors="replace")))
 
 
 def should_be_used(snapshot: Snapshot, symbol: Symbol) -> bool:
