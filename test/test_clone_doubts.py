@@ -129,3 +129,14 @@ def test_an_acked_doubtful_copy_gates_when_it_grows(repo):
     for name, word in (("a.py", "stop"), ("b.py", "start")):
         repo.write(name, named(COMMAND, word).replace("    return", "    command.hide()\n    return"))
     assert verdict(repo)[0] == "gate"
+
+
+def test_lists_that_overlap_warn_and_equal_ones_gate(repo):
+    def listing(name, count):
+        return f"def {name}(t):\n    return " + " or ".join(f"t == kind(T{n})" for n in range(count)) + "\n"
+
+    repo.commit({"a.py": listing("is_integer", 10)})
+    repo.write("b.py", listing("is_number", 12))
+    assert verdict(repo) == ("warn", "the two are lists that overlap")
+    repo.write("b.py", listing("is_number", 10))
+    assert verdict(repo) == ("gate", "")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from posixpath import commonpath
 
-from ripwire_py.findings.likeness import ALIKE, NEAR, kept, share
+from ripwire_py.findings.likeness import ALIKE, NEAR, is_list, kept, share
 from ripwire_py.index.bodies import Body
 from ripwire_py.index.snapshot import Snapshot
 
@@ -18,7 +18,11 @@ _STRUCTURE, _VOCABULARY = 0.95, 0.8
 
 def about_bodies(sort: str, copy: Body, other: Body, precedents: Callable[[], int]) -> str:
     """`precedents` counts the functions of the base that resemble the copy."""
-    if sort not in (NEAR, ALIKE) or kept(copy.vocabulary, other.vocabulary) >= _CLOSE:
+    if sort not in (NEAR, ALIKE):
+        return ""
+    if is_list(copy) or is_list(other):
+        return "the two are lists that overlap"
+    if kept(copy.vocabulary, other.vocabulary) >= _CLOSE:
         return ""
     if precedents() >= _PATTERN:
         return "it follows a pattern that the project repeats"

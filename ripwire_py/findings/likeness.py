@@ -83,7 +83,7 @@ def likeness(first: Body, second: Body) -> str:
         return ""
     if min(first.decisions, second.decisions) >= _DECISIONS:
         return NEAR
-    return ALIKE if min(_variety(first), _variety(second)) >= _VARIETY else ""
+    return "" if is_list(first) or is_list(second) else ALIKE
 
 
 def _is_one_value(body: Body) -> bool:
@@ -96,9 +96,9 @@ def _runs(structure: bytes) -> list[bytes]:
     return [structure[n : n + _RUN] for n in range(min(len(structure), _ALIGNED_TOKENS))]
 
 
-def _variety(body: Body) -> int:
-    """How many different runs its structure has. A list of like statements has few, and resembles any other."""
-    return len(set(_runs(body.structure)))
+def is_list(body: Body) -> bool:
+    """Its structure has few different runs. Such a list of like terms or statements resembles any other."""
+    return len(set(_runs(body.structure))) < _VARIETY
 
 
 def _same_but_for_names(first: Body, second: Body) -> bool:
