@@ -66,6 +66,30 @@ def test_a_function_cut_out_of_old_debt_is_no_new_debt(repo, after, level):
     assert levels(repo, "complexity", {"a.py": heavy("parse", 20)}, {"a.py": after}) == {"work": level}
 
 
+@pytest.mark.parametrize(
+    ("path", "step", "old", "new", "name"),
+    [
+        (
+            "a.js",
+            "if (x.a{n}) go({n});\n",
+            "class A { run(x) {\nBODY} }",
+            "class A { run(x) { this.#run(x) }\n#run(x) {\nBODY} }",
+            "A::#run",
+        ),
+        (
+            "a.rb",
+            "go({n}) if x.a{n}\n",
+            "def run(x)\nBODYend\n",
+            "def run(x)\nrun!(x)\nend\ndef run!(x)\nBODYend\n",
+            "run!",
+        ),
+    ],
+)
+def test_the_part_that_was_cut_out_may_have_a_sign_in_its_name(repo, path, step, old, new, name):
+    before, after = ({path: source.replace("BODY", steps(20, form=step))} for source in (old, new))
+    assert levels(repo, "complexity", before, after) == {name: "warn"}
+
+
 SIX = "a, b, c, d, e, g"
 TYPED = ", ".join(f"int {name}" for name in SIX.split(", "))
 STORES = "".join(f"        self.{name} = {name}\n" for name in SIX.split(", "))

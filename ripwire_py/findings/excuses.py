@@ -1,7 +1,7 @@
 """Why a function that is over a bar may be no worse for it, or not its author's choice. Such a finding only warns."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from statistics import fmean
@@ -13,6 +13,7 @@ from ripwire_py.index.snapshot import Snapshot
 from ripwire_py.index.symbol import Symbol
 from ripwire_py.index.tokens import common_length, without
 
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
 _WORD_OR_LINE = re.compile(rb"[\w$\x80-\xff]+|\n(?=[ \t]*\S)")
 _TAKEN_FROM, _GIVEN_UP = 0.8, 0.6
 _MAX_FILES = 32
@@ -26,8 +27,9 @@ class Excuses:
 
     def extracted(self, new: Symbol, size: Callable[[Symbol], int]) -> str:
         """It was cut out of a function that was no smaller, and that now calls it."""
-        tokens = self._change.after.tokens(new) if self._donors.get(new.name.encode()) else []
-        for old, lost in self._donors.get(new.name.encode(), ()):
+        donors = self._donors.get(max(_WORD.findall(new.name.encode()), key=len, default=b""), [])
+        tokens = self._change.after.tokens(new) if donors else []
+        for old, lost in donors:
             fits = size(old) >= size(new) and lost >= _GIVEN_UP * len(tokens)
             if fits and common_length(self._change.before.tokens(old), tokens) >= _TAKEN_FROM * len(tokens):
                 return f"it was cut out of {old.qualname}, which had {size(old)}"
@@ -36,12 +38,13 @@ class Excuses:
     @cached_property
     def _donors(self) -> dict[bytes, list[tuple[Symbol, int]]]:
         """By each word that they gained, the functions that shrank, as they were, and how many tokens they lost."""
+        before, after = self._change.before, self._change.after
         found = defaultdict(list)
         for old, new in self._change.edited:
             if old and old.is_function and new.lines < old.lines:
-                was, now = self._change.before.tokens(old), self._change.after.tokens(new)
-                for word in set(now).difference(was):
-                    found[word].append((old, len(was) - len(now)))
+                lost = len(before.tokens(old)) - len(after.tokens(new))
+                for word in Counter(_WORD.findall(after.code(new))) - Counter(_WORD.findall(before.code(old))):
+                    found[word].append((old, lost))
         return found
 
     def padded(self, old: Symbol | None, new: Symbol, gates: Callable[[int, int], bool]) -> str:
