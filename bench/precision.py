@@ -6,6 +6,7 @@
 `sample` reads what `bench.replay --out` wrote, and prints each drawn finding with its code. After the random draw it
 tops up every kind to `--at-least` findings; those count for their kind's figure and not for the overall one.
 `score` reads verdicts, a row for each finding: repository, commit, kind, id, draw, verdict (`yes` or `no`) and cause.
+The draw is `elsewhere` for a finding of a rare kind that comes from another replay.
 """
 
 import argparse
@@ -18,6 +19,17 @@ from collections import Counter
 from ripwire_py.git.base import BaseChoice
 from ripwire_py.operations.check import compare
 from ripwire_py.operations.project import open_project
+
+CONTEXT = 6
+QUESTION = """\
+Each finding below is what a code quality gate said about one real commit. Imagine that you review that commit.
+Would you want to be told?
+
+yes: it is true, this commit caused it, and a careful reviewer would raise it or want the author's reason for it.
+no:  it is false, or the commit did not really make the code worse, or the author had no sensible alternative, or it is
+     too slight to be worth a comment.
+
+An edited function is shown as a diff, a copy as a diff against its original, and a new function whole."""
 
 
 def draw(findings, size, at_least, seed):
@@ -45,23 +57,34 @@ def code_of(finding):
     if other is None:
         return lines
     earlier = side.text(other).decode(errors="replace").splitlines()
-    return (
-        list(difflib.unified_diff(earlier, lines, n=len(lines) if finding["members"] else 2, lineterm=""))[2:] or lines
-    )
+    context = len(lines) if finding["members"] else CONTEXT
+    return list(difflib.unified_diff(earlier, lines, n=context, lineterm=""))[2:] or lines
+
+
+def subject_of(finding):
+    git = open_project(finding["checkout"]).repository.git
+    return git.run("log", "-1", "--format=%s", finding["commit"]).decode(errors="replace").strip()
 
 
 def sample(options):
     findings = [json.loads(line) for file in options.findings for line in file if line.strip()]
+    print(QUESTION)
     for number, finding in enumerate(draw(findings, options.size, options.at_least, options.seed)):
         row = (finding["repository"], finding["commit"][:10], finding["kind"], finding["symbol"], finding["draw"])
         print(f"\n## {number}", *row, sep="\t")
-        print(finding["message"], *(f"{e['path']}:{e['line']} {e['text']}" for e in finding["evidence"][:2]), sep="\n")
-        print(*code_of(finding)[: options.lines], sep="\n")
+        print(f"commit: {subject_of(finding)}\nfinding: {finding['message']}")
+        print(*(f"{e['path']}:{e['line']} {e['text']}" for e in finding["evidence"][:3]), sep="\n")
+        code = code_of(finding)
+        cut = [f"[{len(code) - options.lines} more lines]"] if len(code) > options.lines else []
+        print(*code[: options.lines], *cut, sep="\n")
 
 
 def score(options):
     rows = list(csv.DictReader((line for line in options.labels if line[0] != "#"), delimiter="\t"))
-    groups = {"overall": [row for row in rows if row["draw"] == "random"]}
+    groups = {
+        "random draw": [row for row in rows if row["draw"] == "random"],
+        "same replay": [r for r in rows if r["draw"] != "elsewhere"],
+    }
     groups |= {kind: [row for row in rows if row["kind"] == kind] for kind in sorted({row["kind"] for row in rows})}
     for name, group in groups.items():
         causes = Counter(row["cause"] for row in group if row["verdict"] != "yes")
