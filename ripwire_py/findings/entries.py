@@ -39,11 +39,11 @@ def _can_die(snapshot: Snapshot, symbol: Symbol) -> bool:
         return False
     if symbol.type == "method":
         owned = holder.type in CLASS_TYPES and holder.type != "interface" if holder else bool(symbol.parent)
-        return owned and (symbol.body_start < symbol.end or b"=" in snapshot.code(symbol))
+        return owned and (symbol.has_body or b"=" in snapshot.code(symbol))
     if symbol.type == "variable":
         conventional = symbol.public and not links_of(symbol.path).explicit_exports
         return not conventional and b"=" in snapshot.code(symbol)
-    return symbol.body_start < symbol.end if symbol.is_function else holder is None or holder.type == "module"
+    return symbol.has_body if symbol.is_function else holder is None or holder.type == "module"
 
 
 def _heading(snapshot: Snapshot, symbol: Symbol) -> str:

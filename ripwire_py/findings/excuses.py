@@ -76,17 +76,13 @@ class Excuses:
         named = names.named(function.name, names.defining(function.name, function.path)[:_MAX_FILES])
         alike = [other for other in named if other.is_function and other.params == function.params]
         if file.links.reach == "folder":
-            return [other for other in alike if not _has_body(other)] if function.parent and _has_body(function) else []
-        return [other for other in alike if other.parent == function.parent and _has_body(other) > _has_body(function)]
+            return [other for other in alike if not other.has_body] if function.parent and function.has_body else []
+        return [other for other in alike if other.parent == function.parent and other.has_body > function.has_body]
 
     def _only_stores(self, constructor: Symbol) -> bool:
         tokens = self._change.after.tokens(constructor)
         used = all(tokens.count(parameter.name.encode()) > 1 for parameter in constructor.parameters)
         return used and is_boilerplate(constructor, Reader(self._change.after)(constructor))
-
-
-def _has_body(function: Symbol) -> bool:
-    return function.body_start < function.end
 
 
 def _own_code(snapshot: Snapshot, function: Symbol) -> bytes:

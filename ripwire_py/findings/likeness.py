@@ -74,10 +74,9 @@ def likeness(first: Body, second: Body) -> str:
         return ""
     if first.structure == second.structure and first.vocabulary == second.vocabulary:
         return RENAMED
-    vocabulary = share(first.vocabulary, second.vocabulary)
     if _is_one_value(first) and _is_one_value(second):
         return ""
-    if vocabulary >= _VOCABULARY:
+    if share(first.vocabulary, second.vocabulary) >= _VOCABULARY:
         return NEAR
     if not _same_but_for_names(first, second):
         return ""

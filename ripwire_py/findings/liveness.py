@@ -90,7 +90,7 @@ class Liveness:
         others = [s for s in file.named.get(symbol.name, ()) if not _among(symbol, [s])]
         if symbol.type == "method":
             # Only the declaration of a member says that it is an override.
-            declared = (s for s in file.families.get(symbol.family, ()) if s.body_start == s.end)
+            declared = (s for s in file.families.get(symbol.family, ()) if not s.has_body)
             return any(other.type == "method" for other in others) or any(s.decorators for s in declared)
         return bool(symbol.parent) and any(other.type == "variable" or not other.parent for other in others)
 

@@ -53,14 +53,14 @@ class Resolver:
     def _defined(self, path: str, found: list[Symbol]) -> list[Symbol]:
         """The definitions in place of the prototypes that announce them."""
         first = found[0] if found else None
-        if not (first and first.is_function and first.body_start == first.end and links_of(path).reach == "project"):
+        if not (first and first.is_function and not first.has_body and links_of(path).reach == "project"):
             return found
         holder = self._names.file(first.path).symbols.get(first.parent)
         if holder and holder.type == "interface":
             return found
         others = self._in_reach(path, first.name, holder.name if holder else "")
         twins = (s for s in others if s.parent == first.parent and any(s.params == f.params for f in found))
-        return [s for s in twins if s.body_start < s.end and (s.public or s.parent or s.path == path)] or found
+        return [s for s in twins if s.has_body and (s.public or s.parent or s.path == path)] or found
 
     def imported(self, path: str, entry: Import) -> list[Symbol]:
         return _symbols(self._follow(path, entry))

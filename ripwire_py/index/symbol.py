@@ -46,6 +46,10 @@ class Symbol(NamedTuple):
         return f"{self.path}::{self.qualname}"
 
     @property
+    def has_body(self) -> bool:
+        return self.body_start < self.end
+
+    @property
     def is_function(self) -> bool:
         return self.type in FUNCTION_TYPES
 

@@ -39,9 +39,10 @@ def _detect(comparison: Comparison) -> Iterator[Finding]:
 def _abandoned(change: Change) -> Iterator[tuple[Symbol, str]]:
     """The symbols that lost a use, as they are now, each with the file of that use."""
     dropped = {
-        path: {n for n in _dropped(change, path) if _is_rare(change, path, n)} for path in touched(change).before
+        path: names
+        for path in touched(change).before
+        if (names := {name for name in _dropped(change, path) if _is_rare(change, path, name)})
     }
-    dropped = {path: names for path, names in dropped.items() if names}
     change.before.prepare(REFERENCES, dropped)
     for path, names in dropped.items():
         references = graph_of(change.before).names.file(path).references
